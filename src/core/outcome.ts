@@ -1,0 +1,31 @@
+import type { Reason } from './gate/reason';
+
+export interface Refusal {
+  ok: false;
+  reasons: Reason[];
+}
+
+/** What every action returns: a refusal is data. */
+export type Outcome<T extends object = object> = ({ ok: true } & T) | Refusal;
+
+export function refuse(code: string, message: string, fix: string): Refusal {
+  return { ok: false, reasons: [{ code, message, fix }] };
+}
+
+/** Bad usage, or something broken that the user can mend. Front ends show it without a stack trace. */
+export class Fault extends Error implements Reason {
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly fix: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Any thrown value as a reason, for the edge of a front end or a gate that must stay shut. */
+export function reasonOf(error: unknown): Reason {
+  if (error instanceof Fault) return { code: error.code, message: error.message, fix: error.fix };
+  const message = error instanceof Error ? error.message : String(error);
+  return { code: 'fault', message, fix: 'Mend the cause and try again.' };
+}
