@@ -1,0 +1,60 @@
+// The agent hook loads this on every tool call, so it imports next to nothing.
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { countSendBacks, foldAgent } from '../../core/agent/live';
+import type { AgentEvent, LiveAgent, TimedEvent } from '../../core/agent/live';
+
+const SUFFIX = '.jsonl';
+
+/** Holds one file of events for each task, and nothing else: watch it to follow the agents. */
+export function liveDir(stateDir: string): string {
+  return join(stateDir, 'agents');
+}
+
+function liveFile(stateDir: string, task: string): string {
+  return join(liveDir(stateDir), encodeURIComponent(task) + SUFFIX);
+}
+
+/** Appends, so that the wrapper and parallel hooks need no lock. A launch starts the file afresh. */
+export function reportAgent(stateDir: string, task: string, event: AgentEvent): void {
+  mkdirSync(liveDir(stateDir), { recursive: true });
+  const write = event.type === 'launched' ? writeFileSync : appendFileSync;
+  write(liveFile(stateDir, task), `${JSON.stringify({ ...event, at: Date.now() })}\n`);
+}
+
+/** Live state may be deleted or cut short at any time, and then says less. */
+function orNothing<T>(read: () => T[]): T[] {
+  try {
+    return read();
+  } catch {
+    return [];
+  }
+}
+
+function readEvents(stateDir: string, task: string): TimedEvent[] {
+  const lines = orNothing(() => readFileSync(liveFile(stateDir, task), 'utf8').trimEnd().split('\n'));
+  return lines.flatMap((line) => orNothing(() => [JSON.parse(line) as TimedEvent]));
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/** Undefined when Workgate has launched no agent on the task. */
+export function readAgent(stateDir: string, task: string): LiveAgent | undefined {
+  return foldAgent(task, readEvents(stateDir, task), Date.now(), isAlive);
+}
+
+export function readAgents(stateDir: string): LiveAgent[] {
+  return orNothing(() => readdirSync(liveDir(stateDir)))
+    .filter((name) => name.endsWith(SUFFIX))
+    .flatMap((name) => readAgent(stateDir, decodeURIComponent(name.slice(0, -SUFFIX.length))) ?? []);
+}
+
+export function readSendBacks(stateDir: string, task: string): number {
+  return countSendBacks(readEvents(stateDir, task));
+}
