@@ -1,10 +1,34 @@
 import { defineConfig } from 'vitest/config';
 
-const project = (name, options) => ({ test: { name, include: [`test/${name}/**/*.test.ts`], ...options } });
+/** Imports these files as their text, as the bundles do. */
+const textFiles = {
+  name: 'text-files',
+  transform: (text, id) =>
+    /\.(md|sh|yml)$/.test(id) ? `export default ${JSON.stringify(text)};` : undefined,
+};
+
+const project = (name, options) => ({
+  plugins: [textFiles],
+  test: { name, include: [`test/${name}/**/*.test.ts`], ...options },
+});
 const realParts = { globalSetup: 'test/support/build.ts', testTimeout: 120_000, hookTimeout: 120_000 };
+
+/** For tests that take the whole machine: each file runs alone, after the others. */
+const alone = (groupOrder) => ({
+  fileParallelism: false,
+  sequence: { groupOrder },
+  testTimeout: 300_000,
+  hookTimeout: 300_000,
+  expect: { poll: { timeout: 45_000, interval: 100 } },
+});
 
 export default defineConfig({
   test: {
-    projects: [project('unit', { isolate: false, testTimeout: 60_000 }), project('git', realParts)],
+    projects: [
+      project('unit', { isolate: false, testTimeout: 60_000 }),
+      project('git', realParts),
+      project('editor', { ...alone(1), globalSetup: 'test/editor/support/setup.ts' }),
+      project('package', { ...alone(2), globalSetup: 'test/editor/support/setup.ts' }),
+    ],
   },
 });
