@@ -72,8 +72,8 @@ const finding = v.object({
 }) satisfies v.GenericSchema<TrackedFinding>;
 
 const agent = v.object({
-  /** `gave-up`: the stop gate sent it back as often as it may, and now asks for a person. */
-  status: v.picklist(['working', 'needs-input', 'finished', 'failed', 'usage-limit', 'gave-up']),
+  /** `asks-person`: the stop gate sent it back as often as it may, and now asks for a person. */
+  status: v.picklist(['working', 'needs-input', 'finished', 'failed', 'usage-limit', 'asks-person']),
   tool: text,
   since: time,
   /** Its hooks have not reported in. */
