@@ -127,5 +127,6 @@ export function foldAgent(
   const present = agent.pid === undefined ? now - at < STARTUP_GRACE_MS : isAlive(agent.pid);
   if (!agent.running || present) return agent;
   const detail = agent.pid === undefined ? 'It never started.' : 'Its process was killed.';
-  return apply(agent, { type: 'exited', status: 'failed', detail, at: agent.lastSeen });
+  const ended = apply(agent, { type: 'exited', status: 'failed', detail, at: agent.lastSeen });
+  return { ...ended, running: agent.child !== undefined && isAlive(agent.child) };
 }

@@ -1,5 +1,6 @@
 // The agent hook loads this on every tool call, so it imports next to nothing.
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { countSendBacks, foldAgent } from '../../core/agent/live';
 import type { AgentEvent, LiveAgent, TimedEvent } from '../../core/agent/live';
@@ -46,7 +47,11 @@ export function isAlive(pid: number): boolean {
 
 /** Undefined when Workgate has launched no agent on the task. */
 export function readAgent(stateDir: string, task: string): LiveAgent | undefined {
-  return foldAgent(task, readEvents(stateDir, task), Date.now(), isAlive);
+  const events = readEvents(stateDir, task);
+  const now = Date.now();
+  // After a restart, a recorded process id is some other program's.
+  const sinceBoot = (events.at(-1)?.at ?? 0) > now - uptime() * 1000;
+  return foldAgent(task, events, now, (pid) => sinceBoot && isAlive(pid));
 }
 
 export function readAgents(stateDir: string): LiveAgent[] {
