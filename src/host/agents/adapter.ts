@@ -5,8 +5,9 @@ interface Request {
   cwd: string;
   /** The board's checkout. */
   board: string;
-  /** A folder of this run's own, for settings and schemas. */
+  /** A temporary folder of this run's own, for settings and schemas. */
   scratch: string;
+  prompt: string;
   /** In a folder that holds nothing else, so that an agent can be let in to read it. */
   promptFile: string;
   task?: string;
@@ -28,11 +29,13 @@ export interface Question extends Request {
   jsonSchema: object;
 }
 
-/** A process to run. With no terminal, it gets the prompt on stdin. */
+/** A process to run. */
 export interface Invocation {
   argv: string[];
   env?: Record<string, string>;
-  /** To write first, by absolute path. */
+  /** What it reads when it has no terminal. Defaults to the prompt. */
+  stdin?: string;
+  /** Written for the length of the run, by absolute path. */
   files?: Record<string, string>;
   folders?: string[];
 }

@@ -1,8 +1,11 @@
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import * as v from 'valibot';
 import { objectsIn } from '../../core/review/reply';
 import { hookSettings } from '../agent-settings';
-import { flag, pointerTo, type Adapter } from './adapter';
+import { flag, type Adapter, type Session } from './adapter';
+
+type Files = Record<string, string>;
 
 const tokens = v.object({ input: v.number(), candidates: v.number() });
 
@@ -25,6 +28,36 @@ decision = "allow"
 priority = 950
 `;
 
+/** Gemini CLI cuts an attached file at 2,000 lines. */
+const LINES_PER_PART = 1900;
+
+/** Gemini CLI rewrites every `@` in a message, and so every diff. Attached files arrive as they are. */
+function attach(prompt: string, scratch: string): { flags: string[]; message: string; files: Files } {
+  const folder = join(scratch, 'prompt');
+  const lines = prompt.split('\n');
+  const files: Files = {};
+  for (let start = 0; start < lines.length; start += LINES_PER_PART) {
+    const name = `part-${String(start / LINES_PER_PART + 1).padStart(3, '0')}.md`;
+    files[join(folder, name)] = lines.slice(start, start + LINES_PER_PART).join('\n');
+  }
+  const parts = Object.keys(files).map((path) =>
+    process.platform === 'win32' ? `@"${path}"` : `@${path.replace(/[^\w/.-]/gu, '\\$&')}`,
+  );
+  const message = `Your instructions are in ${parts.join(' and ')} below. Do what they say.`;
+  return { flags: ['--include-directories', folder], message, files };
+}
+
+/** No flag passes settings. A checkout that has none of its own gets ours, hidden from git. */
+function projectSettings(cwd: string, mcp: Session['mcp']): Files {
+  const folder = join(cwd, '.gemini');
+  const settings = { ...hookSettings('gemini'), mcpServers: { workgate: { ...mcp, trust: true } } };
+  if (existsSync(join(folder, 'settings.json'))) return {};
+  return {
+    [join(folder, '.gitignore')]: '/settings.json\n/.gitignore\n',
+    [join(folder, 'settings.json')]: JSON.stringify(settings),
+  };
+}
+
 export const gemini: Adapter = {
   name: 'gemini',
   label: 'Gemini CLI',
@@ -34,32 +67,31 @@ export const gemini: Adapter = {
   takesSessionId: true,
   steering: ['**/GEMINI.md', '**/.gemini/**', '.geminiignore', '.env'],
 
-  work({ mode, model, sessionId, resume, scratch, promptFile, mcp }) {
-    const settings = join(scratch, 'settings.json');
-    const mcpServers = { workgate: { ...mcp, trust: true } };
+  work({ mode, model, sessionId, resume, cwd, scratch, prompt, mcp }) {
+    const { flags, message, files } = attach(prompt, scratch);
     return {
       argv: [
         'gemini',
         ...flag(resume ? '--resume' : '--session-id', sessionId),
         ...flag('-m', model),
+        ...flags,
         ...(mode === 'headless'
           ? ['--approval-mode', 'yolo', '-o', 'json']
-          : [
-              ...['--approval-mode', 'auto_edit', '--include-directories', dirname(promptFile)],
-              ...['-i', pointerTo(promptFile)],
-            ]),
+          : ['--approval-mode', 'auto_edit', '-i', message]),
       ],
-      // The defaults are the lowest layer of settings, so the user's and the project's still apply.
-      env: { GEMINI_CLI_TRUST_WORKSPACE: 'true', GEMINI_CLI_SYSTEM_DEFAULTS_PATH: settings },
-      files: { [settings]: JSON.stringify({ ...hookSettings('gemini'), mcpServers }) },
+      env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+      stdin: message,
+      files: { ...files, ...projectSettings(cwd, mcp) },
     };
   },
 
-  ask({ model, scratch }) {
+  ask({ model, scratch, prompt }) {
     const policy = join(scratch, 'read-only.toml');
+    const { flags, message, files } = attach(prompt, scratch);
     return {
-      argv: ['gemini', '-o', 'json', '--skip-trust', '--policy', policy, ...flag('-m', model)],
-      files: { [policy]: READ_ONLY_POLICY },
+      argv: ['gemini', '-o', 'json', '--skip-trust', '--policy', policy, ...flag('-m', model), ...flags],
+      stdin: message,
+      files: { ...files, [policy]: READ_ONLY_POLICY },
     };
   },
 
