@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { LOCAL_GUARDS } from '../paths';
 
 export const CONFIG_VERSION = 1;
 
@@ -38,15 +39,6 @@ const specialist = v.strictObject({
   onHighRisk: v.optional(about(v.boolean(), 'Wakes for a task with risk: high.'), false),
 });
 
-const LOCAL_GUARDS = [
-  '.claude/settings*.json',
-  '.codex/**',
-  '.gemini/settings.json',
-  '.husky/**',
-  'lefthook.y*ml',
-  '.pre-commit-config.yaml',
-];
-
 export const configSchema = v.strictObject({
   $schema: v.optional(v.string()),
   version: v.literal(CONFIG_VERSION),
@@ -84,6 +76,7 @@ export const configSchema = v.strictObject({
   ),
   maxRounds: v.optional(about(count, 'Rejected rounds that freeze a task.'), 3),
   maxAgents: v.optional(about(count, 'How many agents the queue runs at once.'), 4),
+  agentTimeoutSeconds: v.optional(about(seconds, 'How long a headless implementer may run.'), 7200),
   limits: v.optional(
     about(
       v.partial(v.strictObject({ active: count, review: count })),

@@ -23,6 +23,8 @@ export interface Reason {
   message: string;
   fix: string;
   remedies?: Remedy[];
+  /** Stands in for `fix` when an agent reads it, where `fix` names something that only a person may do. */
+  agentFix?: string;
 }
 
 /** One line of a gate's checklist. `settled` is not true yet, but the move itself makes it so. */
@@ -45,3 +47,17 @@ export interface Gate {
 
 /** How a task in done stands. `unverified` was there before Workgate, or was imported. */
 export type Standing = { kind: 'verified' } | { kind: 'unverified' } | { kind: 'invalid'; reasons: Reason[] };
+
+const FOR_PEOPLE: Remedy['do'][] = ['approve-spec', 'review-myself', 'attest', 'accept', 'override'];
+
+/** The same reason, suggesting nothing that only a person may do. */
+export function forAgent({ code, message, fix, agentFix, remedies }: Reason): Reason {
+  const open = remedies?.filter((remedy) => !FOR_PEOPLE.includes(remedy.do));
+  const needsPerson = open?.length !== remedies?.length;
+  return {
+    code,
+    message,
+    fix: agentFix ?? (needsPerson ? 'Stop, and say that this needs a person.' : fix),
+    remedies: open,
+  };
+}

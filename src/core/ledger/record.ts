@@ -42,6 +42,8 @@ const events = [
   v.object({ type: v.literal('created'), file: text }),
   v.object({ type: v.literal('imported'), source: text, done: v.boolean() }),
   v.object({ type: v.literal('renumbered'), from: text, to: text }),
+  /** Keeps the lines that were taken out of a damaged ledger. No verdict from before it counts. */
+  v.object({ type: v.literal('mended'), dropped: texts }),
   v.object({ type: v.literal('moved'), from: v.picklist(STATES), to: v.picklist(STATES) }),
   v.object({ type: v.literal('spec-approved'), spec: text }),
   v.object({

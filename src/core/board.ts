@@ -1,0 +1,131 @@
+import { Fault } from './outcome';
+import { readHead } from './task/head';
+import { looseId, sortedById } from './task/ids';
+import { readTask } from './task/read';
+import type { State, Task, TaskHead } from './task/task';
+import { stateOfPath } from './paths';
+import { some } from './words';
+
+/** One task file. Its head and its whole are read only when asked for, and then once. */
+export interface Entry {
+  id: string;
+  path: string;
+  state: State;
+  /** False only when the file certainly names no parent. */
+  mayHaveParent: boolean;
+  head(): TaskHead;
+  task(): Task;
+}
+
+export function entryOf(task: Task): Entry {
+  const { id, path, state } = task;
+  return { id, path, state, mayHaveParent: task.parent !== undefined, head: () => task, task: () => task };
+}
+
+/** A file that opens with a plain id which its name repeats has that id, whether or not the rest parses. */
+const PLAIN_OPENING = /^---\r?\nid: *([A-Za-z]+-\d+) *\r?\n(?![ \t])/;
+
+/** Undefined when the file is not a task. */
+export function lazyEntry(path: string, text: string): Entry | undefined {
+  const state = stateOfPath(path);
+  let head: TaskHead | undefined;
+  let task: Task | undefined;
+  const opening = PLAIN_OPENING.exec(text)?.[1];
+  const id =
+    opening !== undefined && path.includes(`/${opening}-`)
+      ? opening
+      : (head = readHead(path, text)?.head)?.id;
+  if (id === undefined || state === undefined) return undefined;
+  return {
+    id,
+    path,
+    state,
+    mayHaveParent: /^["']?parent/im.test(text),
+    head: () => (head ??= task ?? readHead(path, text)?.head) as TaskHead,
+    task: () => (task ??= readTask(path, text)) as Task,
+  };
+}
+
+function groupBy<T>(items: readonly T[], keyOf: (item: T) => string | undefined): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (key !== undefined && !groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Every task at one moment. Immutable, so that what it works out it can keep. */
+export class Board {
+  private readonly byId: Map<string, Entry[]>;
+  private byLooseId?: Map<string, Entry[]>;
+  private byNumber?: Map<string, Entry[]>;
+  private byParent?: Map<string, Entry[]>;
+  private byState?: Map<string, Entry[]>;
+
+  constructor(readonly entries: readonly Entry[]) {
+    this.byId = groupBy(entries, (entry) => entry.id.toLowerCase());
+  }
+
+  static of(tasks: Iterable<Task>): Board {
+    return new Board(Array.from(tasks, entryOf));
+  }
+
+  /** The files that a reference could mean: `7`, `007` and `task-007` all find TASK-007. An exact id wins. */
+  find(ref: string): Entry[] {
+    const exact = this.byId.get(ref.toLowerCase());
+    if (exact) return exact;
+    this.byLooseId ??= groupBy(this.entries, (entry) => looseId(entry.id));
+    this.byNumber ??= groupBy(this.entries, (entry) => /^\D+(\d.*)$/.exec(looseId(entry.id))?.[1]);
+    const loose = looseId(ref.trim().replace(/^#/, ''));
+    return this.byLooseId.get(loose) ?? this.byNumber.get(loose) ?? [];
+  }
+
+  /** The one task that a user means, by id or by its file's path. Throws if there is none, or several. */
+  get(ref: string): Task {
+    const found = this.find(ref);
+    const [entry, ...others] = found.length > 0 ? found : this.entries.filter(({ path }) => path === ref);
+    if (!entry)
+      throw new Fault('unknown-task', `There is no task ${ref}.`, 'See the ids with `workgate list`.');
+    if (others.some((other) => other.id.toLowerCase() !== entry.id.toLowerCase())) {
+      throw new Fault(
+        'ambiguous-task',
+        `${ref} could mean ${some(found.map(({ id }) => id))}.`,
+        'Give the whole id.',
+      );
+    }
+    return this.withTwins(entry.task());
+  }
+
+  /** The task, with a problem added if another file has its id. */
+  withTwins(task: Task): Task {
+    const files = this.byId.get(task.id.toLowerCase()) ?? [];
+    if (files.length < 2 || task.problems.some(({ code }) => code === 'duplicate-id')) return task;
+    const twins = files.map(({ path }) => path).filter((path) => path !== task.path);
+    const message = `${some(twins)} has the id ${task.id} too. Run \`workgate doctor --fix\` to renumber one.`;
+    return { ...task, problems: [...task.problems, { code: 'duplicate-id', message, line: 1 }] };
+  }
+
+  inState(state: State): Entry[] {
+    return (this.byState ??= groupBy(this.entries, (entry) => entry.state)).get(state) ?? [];
+  }
+
+  heads(state?: State): TaskHead[] {
+    return (state ? this.inState(state) : this.entries).map((entry) => entry.head());
+  }
+
+  /** In natural order of id. */
+  tasks(state?: State): Task[] {
+    return sortedById(state ? this.inState(state) : this.entries).map((entry) =>
+      this.withTwins(entry.task()),
+    );
+  }
+
+  children(id: string): Entry[] {
+    this.byParent ??= groupBy(this.entries, (entry) => {
+      const parent = entry.mayHaveParent ? entry.head().parent : undefined;
+      return parent === undefined ? undefined : this.find(parent)[0]?.id;
+    });
+    return (this.byParent.get(id) ?? []).filter((child) => child.id !== id);
+  }
+}
