@@ -10,7 +10,7 @@ import { findingSchema, type TrackedFinding } from './core/findings/finding';
 import type { Gate, Reason, Remedy, Standing } from './core/gate/reason';
 import { PRIORITIES, STATES } from './core/task/task';
 
-export { nextState, PRIORITIES, STATES } from './core/task/task';
+export { isBefore, nextState, PRIORITIES, STATES } from './core/task/task';
 
 const text = v.string();
 const texts = v.array(text);

@@ -1,0 +1,110 @@
+import type { ReactNode } from 'react';
+import type { Card, Detail } from '../../src/protocol';
+import { act } from '../actions';
+import { Chip, IconButton } from '../controls';
+import { closeDetail, openTask } from '../navigate';
+import { offeredSteps, type Step } from '../next-steps';
+import { LastRefusal, Steps } from '../reasons';
+import { board, useTrusted } from '../state/board';
+import { useStore } from '../state/store';
+import { STATE_ICONS, TaskChips, TaskNotes } from '../task-status';
+import { capitalised } from '../words';
+import { FindingsSection } from './findings';
+import { GateSection } from './gate-list';
+import { ReviewForm } from './review-form';
+import { PaneSection } from './section';
+import { SpecChange, SpecSection } from './spec';
+import { TimelineSection } from './timeline';
+import './pane.css';
+
+function diffSteps({ hasChange, insight }: Detail): Step[] {
+  const ranges = insight.rounds.used > 0 ? [false, true] : [false];
+  return hasChange ? ranges.map((sinceLastRound) => ({ action: { do: 'open-diff', sinceLastRound } })) : [];
+}
+
+function Facts({
+  cardKey,
+  detail: { scope, dependsOn, branch },
+}: {
+  cardKey: string;
+  detail: Detail;
+}): ReactNode {
+  const link = (id: string, index: number): ReactNode => (
+    <button key={index} type="button" className="link" onClick={() => openTask(cardKey, id)}>
+      {id}
+    </button>
+  );
+  const code = (text: string, index: number): ReactNode => <code key={index}>{text}</code>;
+  const facts = Object.entries({
+    Scope: scope.map(code),
+    'Depends on': dependsOn.map(link),
+    Branch: (branch ? [branch] : []).map(code),
+  }).filter(([, values]) => values.length > 0);
+  return (
+    <dl className="facts">
+      {facts.map(([name, values]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{values}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Contents({ card, detail }: { card: Card; detail: Detail }): ReactNode {
+  const { key, state } = card;
+  const { insight } = detail;
+  const reviewable = useTrusted() && (state !== 'done' || card.standing?.kind === 'invalid');
+  const timeline = <TimelineSection cardKey={key} entries={detail.timeline} />;
+  return (
+    <>
+      <div className="pane-summary">
+        <Facts cardKey={key} detail={detail} />
+        <TaskNotes card={card} insight={insight} />
+        <Steps
+          cardKey={key}
+          steps={[...offeredSteps(card, insight), ...diffSteps(detail)]}
+          leading={state !== 'done'}
+        />
+        {detail.specChange && <SpecChange cardKey={key} {...detail.specChange} />}
+      </div>
+      <GateSection card={card} gate={insight.gate} />
+      {state === 'done' && timeline}
+      <FindingsSection cardKey={key} findings={detail.findings} />
+      {reviewable && (
+        <PaneSection name="review" title="Your review" startsOpen={state === 'review'}>
+          <ReviewForm detail={detail} />
+        </PaneSection>
+      )}
+      <SpecSection body={detail.body} />
+      {state !== 'done' && timeline}
+    </>
+  );
+}
+
+export function DetailPane({ card }: { card: Card }): ReactNode {
+  const detail = useStore(board, (data) => (data.detail?.insight.key === card.key ? data.detail : undefined));
+  return (
+    <aside className="pane" aria-label={`Details of ${card.id}`} aria-busy={!detail}>
+      <header>
+        <span className="task-id">{card.id}</span>
+        <Chip icon={STATE_ICONS[card.state]}>{capitalised(card.state)}</Chip>
+        <IconButton
+          icon="go-to-file"
+          label="Open file"
+          onClick={() => void act(card.key, { do: 'edit-task' })}
+        />
+        <IconButton icon="close" label="Close details" onClick={closeDetail} />
+      </header>
+      <div className="pane-scroller">
+        <div className="pane-summary">
+          <h2 dir="auto">{card.title}</h2>
+          <TaskChips card={card} />
+        </div>
+        {detail && <Contents card={card} detail={detail} />}
+      </div>
+      <LastRefusal cardKey={card.key} />
+    </aside>
+  );
+}

@@ -1,0 +1,22 @@
+import { useSyncExternalStore, type ReactNode } from 'react';
+import { duration } from './words';
+
+const MINUTE = 60_000;
+
+function everySoOften(tick: () => void): () => void {
+  const timer = setInterval(tick, MINUTE / 4);
+  return () => clearInterval(timer);
+}
+
+/** How long ago `since` was, kept current. */
+export function Elapsed({ since }: { since: string }): ReactNode {
+  const text = useSyncExternalStore(everySoOften, () => {
+    const ms = Date.now() - Date.parse(since);
+    return ms >= MINUTE ? duration(ms) : 'now';
+  });
+  return (
+    <time className="muted" dateTime={since} title={new Date(since).toLocaleString()}>
+      {text}
+    </time>
+  );
+}

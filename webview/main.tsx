@@ -1,0 +1,14 @@
+import '@vscode/codicons/dist/codicon.css';
+import './theme.css';
+import { createRoot } from 'react-dom/client';
+import { connect } from './host';
+import { App } from './shell/app';
+import { onShortcut } from './shell/shortcuts';
+import { receive } from './state/receive';
+
+const root = document.getElementById('root');
+if (!root) throw new Error('The page has no #root to draw the board in.');
+
+connect(receive);
+document.addEventListener('keydown', onShortcut);
+createRoot(root).render(<App />);

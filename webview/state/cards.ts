@@ -1,0 +1,85 @@
+import type { State } from '../../src/core/task/task';
+import { PRIORITIES, type Card } from '../../src/protocol';
+
+export const FACETS = ['repo', 'status', 'role', 'label', 'priority', 'parent'] as const;
+export type Facet = (typeof FACETS)[number];
+export type Filters = Partial<Record<Facet, string>>;
+export type Order = 'id' | 'priority';
+export type Columns = Record<State, Card[]>;
+
+export interface Cards {
+  byKey: ReadonlyMap<string, Card>;
+  /** In natural order of id. */
+  sorted: readonly Card[];
+}
+
+/** The host's answer to a search, which covers the whole text of each file. */
+export interface Matches {
+  query: string;
+  keys: ReadonlySet<string>;
+}
+
+export const NO_CARDS: Cards = { byKey: new Map(), sorted: [] };
+
+export const naturally = new Intl.Collator('en', { numeric: true }).compare;
+
+export function patchCards(cards: Cards, put: readonly Card[], remove: readonly string[]): Cards {
+  const byKey = new Map(cards.byKey);
+  for (const key of remove) byKey.delete(key);
+  for (const card of put) byKey.set(card.key, card);
+  // The survivors are one sorted run already, so this sort is close to linear.
+  const sorted = [...cards.sorted, ...put]
+    .filter((card) => byKey.get(card.key) === card)
+    .sort((a, b) => naturally(a.id, b.id) || naturally(a.key, b.key));
+  return { byKey, sorted };
+}
+
+function valuesOf(card: Card, facet: Facet): (string | undefined)[] {
+  if (facet === 'label') return card.labels;
+  return [facet === 'status' ? card.derived : card[facet]];
+}
+
+/** The values of a facet that some card has. */
+export function facetValues(cards: readonly Card[], facet: Facet): string[] {
+  const values = new Set(cards.flatMap((card) => valuesOf(card, facet)));
+  return [...values].filter((value) => value !== undefined).sort(naturally);
+}
+
+/**
+ * Ids and titles match at once. While the host's answer to the latest keystroke is on its way, its answer
+ * to the one before stands in, so that cards which match only in their body do not blink.
+ */
+export function filterCards(
+  cards: readonly Card[],
+  filters: Filters,
+  query: string,
+  matches: Matches | undefined,
+): readonly Card[] {
+  const facets = FACETS.filter((facet) => filters[facet] !== undefined);
+  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  if (facets.length + words.length === 0) return cards;
+  const related = matches && (query.startsWith(matches.query) || matches.query.startsWith(query));
+  const found = (card: Card): boolean => {
+    if (related && matches.keys.has(card.key)) return true;
+    const text = `${card.id} ${card.title}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+  return cards.filter(
+    (card) => facets.every((facet) => valuesOf(card, facet).includes(filters[facet])) && found(card),
+  );
+}
+
+const urgency = (card: Card): number => PRIORITIES.indexOf(card.priority ?? 'medium');
+
+/** Done runs from the highest id down in either order: it is a history, not a queue. */
+export function toColumns(sorted: readonly Card[], order: Order): Columns {
+  const columns: Columns = { backlog: [], ready: [], active: [], review: [], done: [] };
+  for (const card of sorted) columns[card.state].push(card);
+  const { done, ...open } = columns;
+  if (order === 'priority') {
+    for (const column of Object.values(open)) column.sort((a, b) => urgency(a) - urgency(b));
+  }
+  const invalid = (card: Card): number => Number(card.standing?.kind === 'invalid');
+  done.reverse().sort((a, b) => invalid(b) - invalid(a));
+  return columns;
+}

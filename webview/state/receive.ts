@@ -1,0 +1,83 @@
+import type { Card, Insight, ToView } from '../../src/protocol';
+import type { Answer } from '../host';
+import { openDetail, revealCard } from '../navigate';
+import { board } from './board';
+import { NO_CARDS, patchCards } from './cards';
+import { announce, announceRefusal, feedback, setRefusal } from './feedback';
+import { place } from './place';
+
+const MOVES_READ_OUT = 3;
+
+function applyPatch(put: Card[], remove: string[], complete: boolean): void {
+  const { cards, insights } = board.get();
+  const moved = put.filter((card) => (cards.byKey.get(card.key) ?? card).state !== card.state);
+  const outdated = new Set([...moved.map(({ key }) => key), ...remove]);
+  board.set({
+    cards: patchCards(cards, put, remove),
+    insights: new Map([...insights].filter(([key]) => !outdated.has(key))),
+    complete,
+  });
+  for (const key of feedback.get().refusals.keys()) if (outdated.has(key)) setRefusal(key, undefined);
+  if (moved.length > MOVES_READ_OUT) announce(`${moved.length} tasks moved.`);
+  else for (const { id, state } of moved) announce(`${id} moved to ${state}.`);
+}
+
+/** A reason leaves a card's refusal once its gate stops giving it. */
+function dropMendedReasons(before: Insight | undefined, after: Insight): void {
+  const refusal = feedback.get().refusals.get(after.key);
+  if (!refusal || !after.gate) return;
+  const gives = (insight: Insight | undefined, code: string): boolean =>
+    insight?.gate?.reasons.some((reason) => reason.code === code) ?? false;
+  const reasons = refusal.reasons.filter(({ code }) => !gives(before, code) || gives(after, code));
+  setRefusal(after.key, { ...refusal, reasons });
+}
+
+function applyInsights(arrived: Insight[]): void {
+  const insights = new Map(board.get().insights);
+  for (const insight of arrived) {
+    dropMendedReasons(insights.get(insight.key), insight);
+    insights.set(insight.key, insight);
+  }
+  board.set({ insights });
+}
+
+export function receive(message: Exclude<ToView, Answer>): void {
+  switch (message.type) {
+    case 'board': {
+      const { workspace, cards, complete } = message;
+      return board.set({ workspace, cards: patchCards(NO_CARDS, cards, []), complete });
+    }
+    case 'patch':
+      return applyPatch(message.put, message.remove, message.complete);
+    case 'workspace':
+      return board.set({ workspace: message.workspace });
+    case 'needs':
+      return board.set({ needs: message });
+    case 'insights':
+      return applyInsights(message.insights);
+    case 'drag-gates':
+      if (message.key !== feedback.get().drag?.key) return;
+      return board.set({ dragGates: [...message.gates, ...board.get().dragGates] });
+    case 'detail':
+      if (message.detail.insight.key !== place.get().opened) return;
+      return board.set({ detail: message.detail });
+    case 'matches': {
+      const { query, keys } = message;
+      return board.set({ matches: query.trim() ? { query, keys: new Set(keys) } : undefined });
+    }
+    case 'graph':
+      return board.set({ graph: message.graph });
+    case 'flow':
+      return board.set({ flow: message.flow });
+    case 'refused':
+      setRefusal(message.key, message);
+      announceRefusal(message.key, message);
+      return revealCard(message.key);
+    case 'reveal':
+      revealCard(message.key);
+      if (message.at !== 'card') openDetail(message.key, message.at);
+      return;
+    case 'show':
+      return place.set(message.view === 'new-task' ? { dialog: 'new-task' } : { view: message.view });
+  }
+}

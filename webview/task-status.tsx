@@ -1,0 +1,196 @@
+import type { ReactNode } from 'react';
+import type { AgentView, Card, Insight } from '../src/protocol';
+import { Chip, Note } from './controls';
+import { Elapsed } from './elapsed';
+import { useRepositoryName } from './state/board';
+import { feedback } from './state/feedback';
+import { useStore } from './state/store';
+import { counted, someOf, type Tone } from './words';
+
+type Look = readonly [label: string, icon: string, tone: Tone];
+
+export const STATE_ICONS: Record<Card['state'], string> = {
+  backlog: 'circle-large',
+  ready: 'record',
+  active: 'play-circle',
+  review: 'eye',
+  done: 'pass',
+};
+
+const AGENT: Record<AgentView['status'], Look> = {
+  working: ['Working', 'loading', 'info'],
+  'needs-input': ['Needs input', 'bell-dot', 'warning'],
+  'asks-person': ['Asks for a person', 'person', 'warning'],
+  finished: ['Finished', 'check', 'neutral'],
+  failed: ['Failed', 'error', 'bad'],
+  'usage-limit': ['Usage limit', 'watch', 'warning'],
+};
+
+const VERDICT: Record<NonNullable<Insight['review']>['verdict'], Look> = {
+  approve: ['Approved', 'pass', 'good'],
+  'changes-requested': ['Changes requested', 'request-changes', 'bad'],
+  inconclusive: ['Review inconclusive', 'question', 'warning'],
+};
+
+const PRIORITY: Record<NonNullable<Card['priority']>, Look> = {
+  critical: ['critical', 'flame', 'bad'],
+  high: ['high', 'arrow-up', 'warning'],
+  medium: ['medium', 'dash', 'neutral'],
+  low: ['low', 'arrow-down', 'neutral'],
+};
+
+export function TaskChips({ card }: { card: Card }): ReactNode {
+  const priority = card.priority && PRIORITY[card.priority];
+  const repository = useRepositoryName(card.repo);
+  return (
+    <div className="chips">
+      {repository && (
+        <Chip icon="repo" tone="info" title="Repository">
+          {repository}
+        </Chip>
+      )}
+      {priority && (
+        <Chip icon={priority[1]} tone={priority[2]} title="Priority">
+          {priority[0]}
+        </Chip>
+      )}
+      {card.role && (
+        <Chip icon="account" title="Role">
+          {card.role}
+        </Chip>
+      )}
+      {card.derived && card.derived !== 'blocked' && (
+        <Chip icon={card.derived === 'inbox' ? 'inbox' : 'edit'} title="Short of the ready gate">
+          {card.derived}
+        </Chip>
+      )}
+      {card.parent && (
+        <Chip icon="type-hierarchy-super" title="Parent">
+          {card.parent}
+        </Chip>
+      )}
+      {card.labels.map((label, index) => (
+        <Chip key={index} icon="tag" title="Label">
+          {label}
+        </Chip>
+      ))}
+      {card.standing?.kind === 'unverified' && (
+        <Chip icon="unverified" title="Done before Workgate, or imported">
+          unverified
+        </Chip>
+      )}
+    </div>
+  );
+}
+
+function AgentNotes({ agent }: { agent: AgentView }): ReactNode {
+  const [label, icon, tone] = AGENT[agent.status];
+  return (
+    <>
+      <Note icon={icon} tone={tone} title={agent.message}>
+        <strong data-agent={agent.status}>{label}</strong> · {agent.tool} <Elapsed since={agent.since} />
+        {agent.message && <span className="aside">{agent.message}</span>}
+      </Note>
+      {agent.unguarded && agent.running && (
+        <Note icon="unlock" tone="warning" title="Its hooks have not reported in. The done gate still holds.">
+          Unguarded
+        </Note>
+      )}
+    </>
+  );
+}
+
+function ReviewNotes({ review, rounds, openFindings, specialists }: Insight): ReactNode {
+  const look = review && VERDICT[review.verdict];
+  return (
+    <>
+      {look && (
+        <Note icon={look[1]} tone={look[2]}>
+          {look[0]} · {review.by}
+          {review.verdict === 'changes-requested' && (
+            <span className="aside">
+              Round {rounds.used} of {rounds.max}
+            </span>
+          )}
+        </Note>
+      )}
+      {review?.fallback && (
+        <Note icon="warning" tone="warning" title={review.fallback}>
+          Same-vendor review<span className="aside">{review.fallback}</span>
+        </Note>
+      )}
+      {specialists.map(({ name, why }) => (
+        <Note key={name} icon="mortar-board" title={why}>
+          {name} woke<span className="aside">{why}</span>
+        </Note>
+      ))}
+      {openFindings > 0 && (
+        <Note icon="comment-discussion" tone="warning">
+          {counted(openFindings, 'open finding')}
+        </Note>
+      )}
+    </>
+  );
+}
+
+function Warnings({ flaky, collisions }: Insight): ReactNode {
+  return (
+    <>
+      {flaky.length > 0 && (
+        <Note icon="beaker" tone="warning" title="Failed, then passed on its one rerun">
+          Flaky: {flaky.join(', ')}
+        </Note>
+      )}
+      {collisions.map(({ id, paths }) => (
+        <Note key={id} icon="git-compare" tone="warning" title={someOf(paths, 20)}>
+          Collides with <span className="unbroken">{id}</span>
+          <span className="aside">{someOf(paths, 2)}</span>
+        </Note>
+      ))}
+    </>
+  );
+}
+
+/** Everything that is happening to a task or holding it up, a line each. */
+export function TaskNotes({ card, insight }: { card: Card; insight: Insight | undefined }): ReactNode {
+  const pending = useStore(feedback, (state) => state.pending.get(card.key));
+  const busy = card.progress?.label ?? pending;
+  const open = card.state !== 'done';
+  return (
+    <div className="notes">
+      {card.problem && (
+        <Note icon="error" tone="bad">
+          {card.problem}
+        </Note>
+      )}
+      {card.frozen && (
+        <Note icon="lock" tone="bad">
+          <strong>Frozen</strong> until a person overrides
+        </Note>
+      )}
+      {open && card.blockedBy.length > 0 && (
+        <Note icon="circle-slash" tone="warning" title={someOf(card.blockedBy, 20)}>
+          Blocked by <span className="unbroken">{someOf(card.blockedBy, 2)}</span>
+        </Note>
+      )}
+      {open && card.agent && <AgentNotes agent={card.agent} />}
+      {open && insight && <ReviewNotes {...insight} />}
+      {open && insight && <Warnings {...insight} />}
+      {card.queueWait && (
+        <Note icon="history" title={card.queueWait}>
+          Queued<span className="aside">{card.queueWait}</span>
+        </Note>
+      )}
+      {card.writesWait && (
+        <Note icon="debug-pause" tone="warning" title={card.writesWait}>
+          Board writes wait<span className="aside">{card.writesWait}</span>
+        </Note>
+      )}
+      {busy && (
+        <Note icon="loading" tone="info">
+          {busy}…
+        </Note>
+      )}
+    </div>
+  );
+}
