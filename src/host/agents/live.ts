@@ -1,5 +1,5 @@
 // The agent hook loads this on every tool call, so it imports next to nothing.
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { countSendBacks, foldAgent } from '../../core/agent/live';
@@ -62,4 +62,8 @@ export function readAgents(stateDir: string): LiveAgent[] {
 
 export function readSendBacks(stateDir: string, task: string): number {
   return countSendBacks(readEvents(stateDir, task));
+}
+
+export function forgetAgent(stateDir: string, task: string): void {
+  rmSync(liveFile(stateDir, task), { force: true });
 }
