@@ -10,7 +10,11 @@ import { findingSchema, type TrackedFinding } from './core/findings/finding';
 import type { Gate, Reason, Remedy, Standing } from './core/gate/reason';
 import { PRIORITIES, STATES } from './core/task/task';
 
+// The few pure values that both ends must agree on. The view takes nothing else from the core but types.
+export { priorityRank } from './core/graph';
+export { compareIds, sortKey } from './core/task/ids';
 export { isBefore, nextState, PRIORITIES, STATES } from './core/task/task';
+export { plural, some } from './core/words';
 
 const text = v.string();
 const texts = v.array(text);

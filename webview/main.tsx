@@ -1,7 +1,7 @@
 import '@vscode/codicons/dist/codicon.css';
 import './theme.css';
 import { createRoot } from 'react-dom/client';
-import { connect } from './host';
+import { connect } from './channel';
 import { App } from './shell/app';
 import { onShortcut } from './shell/shortcuts';
 import { receive } from './state/receive';

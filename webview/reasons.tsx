@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Reason } from '../src/core/gate/reason';
-import { act, wordingOf } from './actions';
+import { act, wordingOf } from './act';
 import { Icon, IconButton, SmallButton } from './controls';
 import type { Step } from './next-steps';
 import { useTrusted } from './state/board';

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import type { AgentView, Card, Insight } from '../src/protocol';
+import { plural, some, type AgentView, type Card, type Insight } from '../src/protocol';
 import { Chip, Note } from './controls';
 import { Elapsed } from './elapsed';
 import { useRepositoryName } from './state/board';
 import { feedback } from './state/feedback';
 import { useStore } from './state/store';
-import { counted, someOf, type Tone } from './words';
+import { type Tone } from './words';
 
 type Look = readonly [label: string, icon: string, tone: Tone];
 
@@ -126,7 +126,7 @@ function ReviewNotes({ review, rounds, openFindings, specialists }: Insight): Re
       ))}
       {openFindings > 0 && (
         <Note icon="comment-discussion" tone="warning">
-          {counted(openFindings, 'open finding')}
+          {plural(openFindings, 'open finding')}
         </Note>
       )}
     </>
@@ -142,9 +142,9 @@ function Warnings({ flaky, collisions }: Insight): ReactNode {
         </Note>
       )}
       {collisions.map(({ id, paths }) => (
-        <Note key={id} icon="git-compare" tone="warning" title={someOf(paths, 20)}>
+        <Note key={id} icon="git-compare" tone="warning" title={some(paths, 20)}>
           Collides with <span className="unbroken">{id}</span>
-          <span className="aside">{someOf(paths, 2)}</span>
+          <span className="aside">{some(paths, 2)}</span>
         </Note>
       ))}
     </>
@@ -169,8 +169,8 @@ export function TaskNotes({ card, insight }: { card: Card; insight: Insight | un
         </Note>
       )}
       {open && card.blockedBy.length > 0 && (
-        <Note icon="circle-slash" tone="warning" title={someOf(card.blockedBy, 20)}>
-          Blocked by <span className="unbroken">{someOf(card.blockedBy, 2)}</span>
+        <Note icon="circle-slash" tone="warning" title={some(card.blockedBy, 20)}>
+          Blocked by <span className="unbroken">{some(card.blockedBy, 2)}</span>
         </Note>
       )}
       {open && card.agent && <AgentNotes agent={card.agent} />}

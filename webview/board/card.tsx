@@ -1,7 +1,7 @@
 import { useDraggable } from '@dnd-kit/core';
 import { memo, useEffect, useRef, type PointerEventHandler, type ReactNode } from 'react';
 import type { Card, CardContext } from '../../src/protocol';
-import { act } from '../actions';
+import { act } from '../act';
 import { Icon } from '../controls';
 import { openDetail } from '../navigate';
 import { awaitedSteps } from '../next-steps';

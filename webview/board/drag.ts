@@ -1,11 +1,10 @@
 import type { Gate } from '../../src/core/gate/reason';
 import type { State } from '../../src/core/task/task';
-import { isBefore, type Card } from '../../src/protocol';
-import { act, refusalHeading } from '../actions';
-import { send } from '../host';
+import { isBefore, plural, type Card } from '../../src/protocol';
+import { act, refusalHeading } from '../act';
+import { send } from '../channel';
 import { board } from '../state/board';
 import { announce, feedback, setRefusal, type Drag } from '../state/feedback';
-import { counted } from '../words';
 
 /** What a column would do with the card in hand. */
 export type Welcome = 'home' | 'accepts' | 'refuses' | 'unknown';
@@ -18,7 +17,7 @@ export function welcomeOf(from: State, to: State, gate: Gate | undefined): Welco
 }
 
 export function describeWelcome(welcome: Welcome, gate: Gate | undefined): string {
-  if (welcome === 'refuses') return `Refuses: ${counted(gate?.reasons.length ?? 0, 'reason')}`;
+  if (welcome === 'refuses') return `Refuses: ${plural(gate?.reasons.length ?? 0, 'reason')}`;
   return { home: 'Stays here', accepts: 'Accepts', unknown: 'Checking…' }[welcome];
 }
 
@@ -56,7 +55,10 @@ export function cancelDrag(): void {
 /** A refusal that is known already shows at once. The host is asked all the same: only it decides. */
 export function drop(): void {
   const { drag } = feedback.get();
-  if (!drag?.over || drag.over === drag.from) return cancelDrag();
+  if (!drag?.over || drag.over === drag.from) {
+    cancelDrag();
+    return;
+  }
   release();
   const action = { do: 'move', to: drag.over } as const;
   setRefusal(drag.key, { heading: refusalHeading(action), reasons: gateInto(drag.over)?.reasons ?? [] });

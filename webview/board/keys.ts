@@ -1,6 +1,6 @@
 import type { KeyboardEvent } from 'react';
 import { STATES, type Card } from '../../src/protocol';
-import { act } from '../actions';
+import { act } from '../act';
 import { focusCard, openDetail } from '../navigate';
 import { board } from '../state/board';
 import type { Columns } from '../state/cards';

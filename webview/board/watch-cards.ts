@@ -1,5 +1,5 @@
 import { useEffect } from 'react';
-import { send } from '../host';
+import { send } from '../channel';
 
 /** Long enough that cards which only scroll past are never asked about. */
 const SETTLE_MS = 40;

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { Answer, Citation, Severity, TrackedFinding } from '../../src/core/findings/finding';
-import { act } from '../actions';
+import { act } from '../act';
 import { Button, Chip, Field, SmallButton } from '../controls';
 import { Sentence, Steps } from '../reasons';
 import { useTrusted } from '../state/board';

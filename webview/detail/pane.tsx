@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Card, Detail } from '../../src/protocol';
-import { act } from '../actions';
+import { act } from '../act';
 import { Chip, IconButton } from '../controls';
 import { closeDetail, openTask } from '../navigate';
 import { offeredSteps, type Step } from '../next-steps';

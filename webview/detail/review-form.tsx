@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Detail } from '../../src/protocol';
-import { act } from '../actions';
+import { act } from '../act';
 import { Button, Field, Icon, Note } from '../controls';
 import { Sentence } from '../reasons';
 import { announce } from '../state/feedback';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { TimelineEntry } from '../../src/protocol';
-import { act } from '../actions';
+import { act } from '../act';
 import { Icon } from '../controls';
 import { PaneSection } from './section';
 
@@ -35,10 +35,11 @@ function Entry({ cardKey, entry }: { cardKey: string; entry: TimelineEntry }): R
     <li data-kind={kind}>
       <Icon name={ICONS[kind] ?? 'circle-small-filled'} tone={tone} />
       <div>
-        <div>{summary}</div>
-        {detail && <div className="muted">{detail}</div>}
+        <div>
+          <strong>{actor}</strong> {summary}
+        </div>
+        {detail && <div className="entry-detail muted">{detail}</div>}
         <div className="entry-facts muted">
-          <span>{actor}</span>
           <time dateTime={at}>{moment(at)}</time>
           {costUsd !== undefined && <span>{dollars(costUsd)}</span>}
           {log && (

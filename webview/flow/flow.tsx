@@ -1,9 +1,9 @@
 import { useEffect, type ReactNode } from 'react';
-import type { FlowView } from '../../src/protocol';
-import { send } from '../host';
+import { plural, type FlowView } from '../../src/protocol';
+import { send } from '../channel';
 import { board } from '../state/board';
 import { useStore } from '../state/store';
-import { capitalised, counted, duration, numeral } from '../words';
+import { capitalised, duration, numeral } from '../words';
 import './flow.css';
 
 const share = (part: number, whole: number): string => `${whole > 0 ? (100 * part) / whole : 0}%`;
@@ -34,7 +34,7 @@ function DonePerWeek({ donePerWeek: weeks }: FlowView): ReactNode {
   const counts = weeks.map(({ count }) => count);
   const total = counts.reduce((sum, count) => sum + count, 0);
   return (
-    <Chart title="Done per week" caption={`${counted(total, 'task')} in ${counted(weeks.length, 'week')}`}>
+    <Chart title="Done per week" caption={`${plural(total, 'task')} in ${plural(weeks.length, 'week')}`}>
       <ol className="weeks">
         {weeks.map(({ week, count }) => (
           <li key={week}>
@@ -59,7 +59,7 @@ function TimeInColumns({ timeInState }: FlowView): ReactNode {
     <Chart title="Time in each column" caption={longest > 0 ? 'Median for a task' : 'No task has moved yet'}>
       <ol className="stays">
         {timeInState.map(({ state, medianMs, tasks }) => (
-          <li key={state} title={counted(tasks, 'task')}>
+          <li key={state} title={plural(tasks, 'task')}>
             <span>{capitalised(state)}</span>
             <span className="track">
               <span className="bar" style={{ width: share(medianMs, longest) }} />
@@ -73,7 +73,7 @@ function TimeInColumns({ timeInState }: FlowView): ReactNode {
 }
 
 function FirstRound({ firstRound: { approved, reviewed } }: FlowView): ReactNode {
-  const caption = `${numeral(approved)} of ${counted(reviewed, 'reviewed task')}`;
+  const caption = `${numeral(approved)} of ${plural(reviewed, 'reviewed task')}`;
   return (
     <Chart title="Approved in the first round" caption={reviewed > 0 ? caption : 'Nothing is reviewed yet'}>
       <p className="figure">{reviewed > 0 ? `${Math.round((100 * approved) / reviewed)}%` : '–'}</p>

@@ -1,13 +1,13 @@
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
-import type { Card, GraphView } from '../../src/protocol';
+import { plural, type Card, type GraphView } from '../../src/protocol';
 import { Icon, IconButton, Note } from '../controls';
-import { send } from '../host';
+import { send } from '../channel';
 import { openDetail } from '../navigate';
 import { board, useRepositoryName } from '../state/board';
 import { place } from '../state/place';
 import { useStore } from '../state/store';
 import { STATE_ICONS } from '../task-status';
-import { counted, numeral } from '../words';
+import { numeral } from '../words';
 import { draw, NODE, type Drawing } from './layout';
 import { edgeId, excerptOf, type Excerpt } from './select';
 import './graph.css';
@@ -122,8 +122,8 @@ function Picture({ graph, drawing, zoom }: { graph: GraphView; drawing: Drawing;
 }
 
 function extentOf({ nodes, total, edgesLeftOut }: Excerpt): string {
-  const edges = edgesLeftOut > 0 ? `, ${counted(edgesLeftOut, 'link')} left out` : '';
-  if (nodes.length === total) return counted(total, 'linked task') + edges;
+  const edges = edgesLeftOut > 0 ? `, ${plural(edgesLeftOut, 'link')} left out` : '';
+  if (nodes.length === total) return plural(total, 'linked task') + edges;
   return `${nodes.length} of ${numeral(total)} linked tasks${edges}. Search, or open a task, to see around it.`;
 }
 

@@ -4,7 +4,7 @@ import { Board } from '../board/board';
 import { DetailPane } from '../detail/pane';
 import { Flow } from '../flow/flow';
 import { DependencyGraph } from '../graph/graph';
-import { send } from '../host';
+import { send } from '../channel';
 import { board } from '../state/board';
 import { filterCards } from '../state/cards';
 import { feedback } from '../state/feedback';

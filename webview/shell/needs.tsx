@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
-import type { Need } from '../../src/protocol';
-import { act } from '../actions';
+import { plural, type Need } from '../../src/protocol';
+import { act } from '../act';
 import { Icon } from '../controls';
 import { Elapsed } from '../elapsed';
 import { board, useRepositoryName } from '../state/board';
 import { announce } from '../state/feedback';
 import { place } from '../state/place';
 import { useStore } from '../state/store';
-import { counted, numeral, type Tone } from '../words';
+import { numeral, type Tone } from '../words';
 
 const LOOKS: Record<Need['kind'], { label: string; icon: string; tone: Tone }> = {
   input: { label: 'Needs input', icon: 'bell-dot', tone: 'warning' },
@@ -37,7 +37,8 @@ export function attendNext(): void {
 function Item({ need }: { need: Need }): ReactNode {
   const { label, icon, tone } = LOOKS[need.kind];
   const repository = useRepositoryName(useStore(board, ({ cards }) => cards.byKey.get(need.key)?.repo));
-  const blocks = need.blocks > 0 ? `\nBlocks ${counted(need.blocks, 'task')}` : '';
+  const blocks =
+    need.blocks > 0 ? `\nBlocks ${need.blocks >= 100 ? 'at least ' : ''}${plural(need.blocks, 'task')}` : '';
   return (
     <li>
       <button

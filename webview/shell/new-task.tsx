@@ -2,7 +2,7 @@ import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { Reason } from '../../src/core/gate/reason';
 import { PRIORITIES, type Draft, type RepositoryView } from '../../src/protocol';
 import { Button, Field, Select, SmallButton } from '../controls';
-import { ask } from '../host';
+import { ask } from '../channel';
 import { revealCard } from '../navigate';
 import { RefusalBox } from '../reasons';
 import { board } from '../state/board';
@@ -91,7 +91,10 @@ export function NewTask({ repos }: { repos: RepositoryView[] }): ReactNode {
     const answer = await ask({ type: 'create', repo: repo.id, draft: toDraft(form) });
     setSending(false);
     setReasons(answer.reasons);
-    if (answer.reasons.length > 0) return announceRefusal(WHOLE_BOARD, { heading: REFUSED, ...answer });
+    if (answer.reasons.length > 0) {
+      announceRefusal(WHOLE_BOARD, { heading: REFUSED, ...answer });
+      return;
+    }
     place.set({ newTask: EMPTY_TASK, dialog: undefined });
     announce('The task is in backlog.');
     if (answer.created) revealCard(answer.created);

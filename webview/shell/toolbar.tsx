@@ -1,7 +1,7 @@
 import { useMemo, type ReactNode } from 'react';
 import type { RepositoryView } from '../../src/protocol';
 import { Button, Field, Icon, IconButton, Select, SmallButton } from '../controls';
-import { ask } from '../host';
+import { ask } from '../channel';
 import { board, useTrusted } from '../state/board';
 import { FACETS, facetValues, type Facet } from '../state/cards';
 import { announceRefusal, setRefusal, WHOLE_BOARD } from '../state/feedback';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ToHost, WorkspaceView } from '../../src/protocol';
 import { Button, Icon, Note, SmallButton } from '../controls';
-import { send } from '../host';
+import { send } from '../channel';
 import { LastRefusal, Sentence } from '../reasons';
 import { WHOLE_BOARD } from '../state/feedback';
 import { place } from '../state/place';

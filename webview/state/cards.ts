@@ -1,5 +1,5 @@
 import type { State } from '../../src/core/task/task';
-import { PRIORITIES, type Card } from '../../src/protocol';
+import { compareIds, priorityRank, sortKey, type Card } from '../../src/protocol';
 
 export const FACETS = ['repo', 'status', 'role', 'label', 'priority', 'parent'] as const;
 export type Facet = (typeof FACETS)[number];
@@ -21,7 +21,13 @@ export interface Matches {
 
 export const NO_CARDS: Cards = { byKey: new Map(), sorted: [] };
 
-export const naturally = new Intl.Collator('en', { numeric: true }).compare;
+const ranks = new WeakMap<Card, string>();
+
+function rankOf(card: Card): string {
+  let rank = ranks.get(card);
+  if (rank === undefined) ranks.set(card, (rank = `${sortKey(card.id)}\t${card.key}`));
+  return rank;
+}
 
 export function patchCards(cards: Cards, put: readonly Card[], remove: readonly string[]): Cards {
   const byKey = new Map(cards.byKey);
@@ -30,7 +36,7 @@ export function patchCards(cards: Cards, put: readonly Card[], remove: readonly 
   // The survivors are one sorted run already, so this sort is close to linear.
   const sorted = [...cards.sorted, ...put]
     .filter((card) => byKey.get(card.key) === card)
-    .sort((a, b) => naturally(a.id, b.id) || naturally(a.key, b.key));
+    .sort((a, b) => (rankOf(a) < rankOf(b) ? -1 : 1));
   return { byKey, sorted };
 }
 
@@ -42,7 +48,7 @@ function valuesOf(card: Card, facet: Facet): (string | undefined)[] {
 /** The values of a facet that some card has. */
 export function facetValues(cards: readonly Card[], facet: Facet): string[] {
   const values = new Set(cards.flatMap((card) => valuesOf(card, facet)));
-  return [...values].filter((value) => value !== undefined).sort(naturally);
+  return [...values].filter((value) => value !== undefined).sort(compareIds);
 }
 
 /**
@@ -69,15 +75,13 @@ export function filterCards(
   );
 }
 
-const urgency = (card: Card): number => PRIORITIES.indexOf(card.priority ?? 'medium');
-
 /** Done runs from the highest id down in either order: it is a history, not a queue. */
 export function toColumns(sorted: readonly Card[], order: Order): Columns {
   const columns: Columns = { backlog: [], ready: [], active: [], review: [], done: [] };
   for (const card of sorted) columns[card.state].push(card);
   const { done, ...open } = columns;
   if (order === 'priority') {
-    for (const column of Object.values(open)) column.sort((a, b) => urgency(a) - urgency(b));
+    for (const column of Object.values(open)) column.sort((a, b) => priorityRank(a) - priorityRank(b));
   }
   const invalid = (card: Card): number => Number(card.standing?.kind === 'invalid');
   done.reverse().sort((a, b) => invalid(b) - invalid(a));

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { STATES } from '../../src/protocol';
-import { editor } from '../host';
+import { editor } from '../channel';
 import { FACETS } from './cards';
 import { createStore } from './store';
 

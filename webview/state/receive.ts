@@ -1,5 +1,5 @@
 import type { Card, Insight, ToView } from '../../src/protocol';
-import type { Answer } from '../host';
+import type { Answer } from '../channel';
 import { openDetail, revealCard } from '../navigate';
 import { board } from './board';
 import { NO_CARDS, patchCards } from './cards';
@@ -45,39 +45,50 @@ export function receive(message: Exclude<ToView, Answer>): void {
   switch (message.type) {
     case 'board': {
       const { workspace, cards, complete } = message;
-      return board.set({ workspace, cards: patchCards(NO_CARDS, cards, []), complete });
+      board.set({ workspace, cards: patchCards(NO_CARDS, cards, []), complete });
+      break;
     }
     case 'patch':
-      return applyPatch(message.put, message.remove, message.complete);
+      applyPatch(message.put, message.remove, message.complete);
+      break;
     case 'workspace':
-      return board.set({ workspace: message.workspace });
+      board.set({ workspace: message.workspace });
+      break;
     case 'needs':
-      return board.set({ needs: message });
+      board.set({ needs: message });
+      break;
     case 'insights':
-      return applyInsights(message.insights);
+      applyInsights(message.insights);
+      break;
     case 'drag-gates':
-      if (message.key !== feedback.get().drag?.key) return;
-      return board.set({ dragGates: [...message.gates, ...board.get().dragGates] });
+      if (message.key === feedback.get().drag?.key) {
+        board.set({ dragGates: [...message.gates, ...board.get().dragGates] });
+      }
+      break;
     case 'detail':
-      if (message.detail.insight.key !== place.get().opened) return;
-      return board.set({ detail: message.detail });
+      if (message.detail.insight.key === place.get().opened) board.set({ detail: message.detail });
+      break;
     case 'matches': {
       const { query, keys } = message;
-      return board.set({ matches: query.trim() ? { query, keys: new Set(keys) } : undefined });
+      board.set({ matches: query.trim() ? { query, keys: new Set(keys) } : undefined });
+      break;
     }
     case 'graph':
-      return board.set({ graph: message.graph });
+      board.set({ graph: message.graph });
+      break;
     case 'flow':
-      return board.set({ flow: message.flow });
+      board.set({ flow: message.flow });
+      break;
     case 'refused':
       setRefusal(message.key, message);
       announceRefusal(message.key, message);
-      return revealCard(message.key);
+      revealCard(message.key);
+      break;
     case 'reveal':
       revealCard(message.key);
       if (message.at !== 'card') openDetail(message.key, message.at);
-      return;
+      break;
     case 'show':
-      return place.set(message.view === 'new-task' ? { dialog: 'new-task' } : { view: message.view });
+      place.set(message.view === 'new-task' ? { dialog: 'new-task' } : { view: message.view });
   }
 }

@@ -1,5 +1,5 @@
 import type { Action } from '../src/protocol';
-import { ask } from './host';
+import { ask } from './channel';
 import { openDetail, openTask } from './navigate';
 import { announceRefusal, feedback, setRefusal } from './state/feedback';
 import { withEntry } from './state/store';
