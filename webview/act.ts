@@ -1,81 +1,9 @@
 import type { Action } from '../src/protocol';
+import { refusalHeading, wordingOf } from '../src/wording';
 import { ask } from './channel';
 import { openDetail, openTask } from './navigate';
 import { announceRefusal, feedback, setRefusal } from './state/feedback';
 import { withEntry } from './state/store';
-
-interface Wording {
-  label: string;
-  icon: string;
-  /** Shown on the card until the host answers. Absent for an action that only opens something. */
-  doing?: string;
-}
-
-const word = (label: string, icon: string, doing?: string): Wording => ({ label, icon, doing });
-
-export function wordingOf(action: Action): Wording {
-  switch (action.do) {
-    case 'edit-task':
-      return word('Open file', 'go-to-file');
-    case 'edit-file':
-      return word(`Open ${action.path}`, 'go-to-file');
-    case 'show-task':
-      return word(`Show ${action.id}`, 'arrow-right');
-    case 'move':
-      return word(`Move to ${action.to}`, 'arrow-right', `Moving to ${action.to}`);
-    case 'move-back':
-      return word('Move back', 'discard', 'Moving back');
-    case 'accept':
-      return word('Accept scope change', 'check', 'Accepting');
-    case 'answer':
-      return word('Answer', 'reply');
-    case 'reply':
-      return word('Record answer', 'reply', 'Recording the answer');
-    case 'approve-spec':
-      return word('Approve spec', 'check', 'Approving the spec');
-    case 'start':
-      return word('Start agent', 'play', 'Starting');
-    case 'submit':
-      return word('Submit', 'send', 'Submitting');
-    case 'check':
-      return word('Run checks', 'beaker', 'Running checks');
-    case 'review-myself':
-      return word('Review myself', 'eye');
-    case 'run-reviewer':
-      return word('Run reviewer', 'hubot', 'Reviewing');
-    case 'verdict':
-      return word(action.approve ? 'Approve' : 'Request changes', 'check', 'Recording the verdict');
-    case 'attest':
-      return word('Attest', 'verified', 'Attesting');
-    case 'override':
-      return word('Override', 'unlock', 'Overriding');
-    case 'open-finding':
-      return word('Open finding', 'go-to-file');
-    case 'open-diff':
-      return word(action.sinceLastRound ? 'Diff since last round' : 'Open diff', 'diff-multiple');
-    case 'open-log':
-      return word('Open log', 'output');
-    case 'open-commit':
-      return word('Open commit', 'git-commit');
-    case 'show-agent':
-      return word('Show agent', 'terminal');
-    case 'resume':
-      return word('Resume', 'debug-continue', 'Resuming');
-    case 'hand-over':
-      return word('Hand over', 'arrow-swap', 'Handing over');
-    case 'send-back':
-      return word('Send findings back', 'reply', 'Sending findings back');
-    case 'cancel':
-      return word('Cancel', 'debug-stop');
-    case 'attend':
-      return word('Go there', 'arrow-right');
-  }
-}
-
-export function refusalHeading(action: Action): string {
-  const { label } = wordingOf(action);
-  return `Cannot ${label.charAt(0).toLowerCase()}${label.slice(1)}`;
-}
 
 function setPending(key: string, doing: string | undefined): void {
   feedback.set({ pending: withEntry(feedback.get().pending, key, doing) });

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Reason } from '../src/core/gate/reason';
-import { act, wordingOf } from './act';
+import { wordingOf } from '../src/wording';
+import { act } from './act';
 import { Icon, IconButton, SmallButton } from './controls';
 import type { Step } from './next-steps';
 import { useTrusted } from './state/board';

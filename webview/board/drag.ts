@@ -1,7 +1,8 @@
 import type { Gate } from '../../src/core/gate/reason';
 import type { State } from '../../src/core/task/task';
 import { isBefore, plural, type Card } from '../../src/protocol';
-import { act, refusalHeading } from '../act';
+import { refusalHeading } from '../../src/wording';
+import { act } from '../act';
 import { send } from '../channel';
 import { board } from '../state/board';
 import { announce, feedback, setRefusal, type Drag } from '../state/feedback';
