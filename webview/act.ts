@@ -11,13 +11,14 @@ function setPending(key: string, doing: string | undefined): void {
 
 async function askHost(key: string, action: Action): Promise<boolean> {
   const { doing } = wordingOf(action);
+  const fromPane = Boolean(document.activeElement?.closest('.pane'));
   if (doing) {
     if (feedback.get().pending.get(key) === doing) return false;
     setPending(key, doing);
   }
   const { reasons } = await ask({ type: 'act', key, action });
   if (doing && feedback.get().pending.get(key) === doing) setPending(key, undefined);
-  const refusal = { heading: refusalHeading(action), reasons };
+  const refusal = { heading: refusalHeading(action), reasons, fromPane };
   const refused = reasons.length > 0;
   if (doing || refused) setRefusal(key, refusal);
   if (refused) announceRefusal(key, refusal);

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { plural, some, type AgentView, type Card, type Insight } from '../src/protocol';
 import { Chip, Note } from './controls';
 import { Elapsed } from './elapsed';
@@ -88,7 +88,10 @@ function AgentNotes({ agent }: { agent: AgentView }): ReactNode {
   return (
     <>
       <Note icon={icon} tone={tone} title={agent.message}>
-        <strong data-agent={agent.status}>{label}</strong> · {agent.tool} <Elapsed since={agent.since} />
+        <strong data-agent={agent.status}>{label}</strong>{' '}
+        <span className="muted unbroken">
+          {agent.tool} · <Elapsed since={agent.since} />
+        </span>
         {agent.message && <span className="aside">{agent.message}</span>}
       </Note>
       {agent.unguarded && agent.running && (
@@ -100,18 +103,18 @@ function AgentNotes({ agent }: { agent: AgentView }): ReactNode {
   );
 }
 
-function ReviewNotes({ review, rounds, openFindings, specialists }: Insight): ReactNode {
+function ReviewNotes({ insight }: { insight: Insight }): ReactNode {
+  const { review, rounds, openFindings, specialists } = insight;
   const look = review && VERDICT[review.verdict];
   return (
     <>
       {look && (
         <Note icon={look[1]} tone={look[2]}>
-          {look[0]} · {review.by}
-          {review.verdict === 'changes-requested' && (
-            <span className="aside">
-              Round {rounds.used} of {rounds.max}
-            </span>
-          )}
+          {look[0]}{' '}
+          <span className="muted unbroken">
+            by {review.by}
+            {review.verdict === 'changes-requested' && `, round ${rounds.used}/${rounds.max}`}
+          </span>
         </Note>
       )}
       {review?.fallback && (
@@ -133,7 +136,7 @@ function ReviewNotes({ review, rounds, openFindings, specialists }: Insight): Re
   );
 }
 
-function Warnings({ flaky, collisions }: Insight): ReactNode {
+function Warnings({ insight: { flaky, collisions } }: { insight: Insight }): ReactNode {
   return (
     <>
       {flaky.length > 0 && (
@@ -170,12 +173,19 @@ export function TaskNotes({ card, insight }: { card: Card; insight: Insight | un
       )}
       {open && card.blockedBy.length > 0 && (
         <Note icon="circle-slash" tone="warning" title={some(card.blockedBy, 20)}>
-          Blocked by <span className="unbroken">{some(card.blockedBy, 2)}</span>
+          Blocked by{' '}
+          {some(card.blockedBy, 2)
+            .split(/(?<=,) /)
+            .map((part, index) => (
+              <Fragment key={index}>
+                <span className="unbroken">{part}</span>{' '}
+              </Fragment>
+            ))}
         </Note>
       )}
       {open && card.agent && <AgentNotes agent={card.agent} />}
-      {open && insight && <ReviewNotes {...insight} />}
-      {open && insight && <Warnings {...insight} />}
+      {open && insight && <ReviewNotes insight={insight} />}
+      {open && insight && <Warnings insight={insight} />}
       {card.queueWait && (
         <Note icon="history" title={card.queueWait}>
           Queued<span className="aside">{card.queueWait}</span>

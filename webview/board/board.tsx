@@ -70,7 +70,8 @@ export function Board({ cards, repos }: Props): ReactNode {
   useEffect(() => {
     // The detail pane narrows the board: keep the open card in view, and the column that it goes to next.
     for (const state of openedState ? [nextState(openedState), openedState] : []) {
-      if (state) row.current?.children[STATES.indexOf(state)]?.scrollIntoView({ inline: 'nearest' });
+      if (state)
+        row.current?.children[STATES.indexOf(state)]?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
     }
   }, [openedState]);
 

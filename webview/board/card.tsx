@@ -56,9 +56,9 @@ export function CardHead({ card }: { card: Card }): ReactNode {
   );
 }
 
-const CardBody = memo(function CardBody({ card }: { card: Card }): ReactNode {
+const CardBody = memo(function CardBody({ card, refused }: { card: Card; refused: boolean }): ReactNode {
   const insight = useStore(board, ({ insights }) => insights.get(card.key));
-  const refused = useStore(feedback, ({ refusals }) => refusals.has(card.key));
+
   const trusted = useTrusted();
   const { key, standing } = card;
   useWatchedCard(key);
@@ -100,6 +100,8 @@ export const TaskCard = memo(function TaskCard({ card, index, count, tabStop }: 
   const lifted = useStore(feedback, ({ drag }) => drag?.key === key);
   const called = useStore(feedback, ({ focusCard }) => focusCard === key);
   const opened = useStore(place, (state) => state.opened === key);
+  const refused = useStore(feedback, ({ refusals }) => refusals.has(key));
+  const wasRefused = useRef(refused);
 
   useEffect(() => {
     // A card that changes column is a new element, and the focus that the old one had went to the body.
@@ -108,6 +110,13 @@ export const TaskCard = memo(function TaskCard({ card, index, count, tabStop }: 
     if (called || orphaned) element.current?.focus({ preventScroll: !called });
     if (called) feedback.set({ focusCard: undefined });
   }, [called, key]);
+
+  // A refusal makes the card taller, perhaps past the end of its column.
+  useEffect(() => {
+    if (refused && !wasRefused.current)
+      element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    wasRefused.current = refused;
+  }, [refused]);
 
   return (
     <div
@@ -139,7 +148,7 @@ export const TaskCard = memo(function TaskCard({ card, index, count, tabStop }: 
         if (!onButton(event)) void act(key, { do: 'edit-task' });
       }}
     >
-      <CardBody card={card} />
+      <CardBody card={card} refused={refused} />
     </div>
   );
 });

@@ -6,6 +6,7 @@ import { closeDetail, openTask } from '../navigate';
 import { offeredSteps, type Step } from '../next-steps';
 import { LastRefusal, Steps } from '../reasons';
 import { board, useTrusted } from '../state/board';
+import { feedback } from '../state/feedback';
 import { useStore } from '../state/store';
 import { STATE_ICONS, TaskChips, TaskNotes } from '../task-status';
 import { capitalised } from '../words';
@@ -85,6 +86,7 @@ function Contents({ card, detail }: { card: Card; detail: Detail }): ReactNode {
 
 export function DetailPane({ card }: { card: Card }): ReactNode {
   const detail = useStore(board, (data) => (data.detail?.insight.key === card.key ? data.detail : undefined));
+  const refusedHere = useStore(feedback, ({ refusals }) => refusals.get(card.key)?.fromPane);
   return (
     <aside className="pane" aria-label={`Details of ${card.id}`} aria-busy={!detail}>
       <header>
@@ -104,7 +106,7 @@ export function DetailPane({ card }: { card: Card }): ReactNode {
         </div>
         {detail && <Contents card={card} detail={detail} />}
       </div>
-      <LastRefusal cardKey={card.key} />
+      {refusedHere && <LastRefusal cardKey={card.key} />}
     </aside>
   );
 }

@@ -22,7 +22,9 @@ export function PaneSection({ name, title, summary, startsOpen, children }: Prop
   useEffect(() => {
     if (!called) return;
     toggle.current?.focus();
-    if (name !== 'gate') toggle.current?.scrollIntoView({ block: 'start' });
+    // scrollIntoView would also scroll the editor's own frames round the view.
+    if (name !== 'gate')
+      toggle.current?.closest('.pane-scroller')?.scrollTo({ top: toggle.current.offsetTop });
     feedback.set({ focusSection: undefined });
   }, [called, name]);
 

@@ -13,8 +13,8 @@ import { edgeId, excerptOf, type Excerpt } from './select';
 import './graph.css';
 
 const MARKS = {
-  critical: { label: 'critical path', icon: 'flame', tone: 'info' },
-  blocker: { label: 'blocks others', icon: 'circle-slash', tone: 'warning' },
+  critical: { label: 'critical path', icon: 'zap', tone: 'info' },
+  blocker: { label: 'blocks others', icon: 'stop-circle', tone: 'warning' },
   cycle: { label: 'in a cycle', icon: 'sync', tone: 'bad' },
 } as const;
 type Mark = keyof typeof MARKS;

@@ -9,6 +9,8 @@ export type Section = Exclude<Extract<ToView, { type: 'reveal' }>['at'], 'card'>
 export interface Refusal {
   heading: string;
   reasons: Reason[];
+  /** It was asked for in the detail pane, so it shows there as well as on the card. */
+  fromPane?: boolean;
 }
 
 export interface Drag {
