@@ -3,19 +3,16 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync }
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
-import { HOOK_FORMATS, type HookedTool, type HookFormat } from './hook-formats';
+import { HOOK_FORMATS, VENDORED_CLI, type HookedTool, type HookFormat } from './hook-formats';
 
 const TOOLS = Object.keys(HOOK_FORMATS) as HookedTool[];
-const QUICK_SECONDS = 60;
-/** The stop gate may run the project's checks. */
-const STOP_SECONDS = 3600;
 
 const groupSchema = v.looseObject({
   hooks: v.optional(v.array(v.looseObject({ command: v.optional(v.string()) }))),
 });
 const settingsSchema = v.looseObject({
   hooks: v.optional(v.record(v.string(), v.unknown())),
-  disableAllHooks: v.optional(v.unknown()),
+  mcpServers: v.optional(v.record(v.string(), v.unknown())),
 });
 
 type Group = v.InferOutput<typeof groupSchema>;
@@ -34,15 +31,12 @@ export interface SettingsChange {
 
 /** The same handlers that `installAgentSettings` merges in, so a CLI that is given both runs each once. */
 export function hookSettings(tool: HookedTool): { hooks: Record<string, Group[]> } {
-  const { guard, stop, others, perSecond, guardKeys, run }: HookFormat = HOOK_FORMATS[tool];
-  const group = (seconds: number, keys?: object): Group => ({
-    hooks: [{ type: 'command', ...run, timeout: seconds * perSecond, ...keys }],
-  });
+  const { guard, others, timeout, guardKeys, run }: HookFormat = HOOK_FORMATS[tool];
+  const handler = { type: 'command', ...run, timeout };
   return {
     hooks: {
-      [guard.event]: [{ matcher: guard.matcher, ...group(QUICK_SECONDS, guardKeys) }],
-      [stop]: [group(STOP_SECONDS)],
-      ...Object.fromEntries(others.map((event) => [event, [group(QUICK_SECONDS)]])),
+      [guard.event]: [{ matcher: guard.matcher, hooks: [{ ...handler, ...guardKeys }] }],
+      ...Object.fromEntries(others.map((event) => [event, [{ hooks: [handler] }]])),
     },
   };
 }
@@ -55,7 +49,8 @@ function isOurs({ command = '' }: { command?: string }): boolean {
 function parseSettings(text: string): Settings | undefined {
   const errors: ParseError[] = [];
   const value: unknown = parse(text.replace(/^\uFEFF/, ''), errors, { allowTrailingComma: true });
-  return errors.length === 0 && !Array.isArray(value) && v.is(settingsSchema, value) ? value : undefined;
+  if (errors.length > 0 || !v.is(settingsSchema, value)) return undefined;
+  return [value, value.hooks, value.mcpServers].some(Array.isArray) ? undefined : value;
 }
 
 function groupsOf(text: string, event: string): Group[] {
@@ -85,21 +80,33 @@ function eventsOf(text: string): string[] {
   return Object.keys(parseSettings(text)?.hooks ?? {});
 }
 
+/** A server of that name which the user set up in their own way stays theirs. */
+function withServer(text: string, wanted: object | undefined): string {
+  const servers = parseSettings(text)?.mcpServers ?? {};
+  const isTheirs = servers.workgate !== undefined && !JSON.stringify(servers.workgate).includes(VENDORED_CLI);
+  if (isTheirs || isDeepStrictEqual(servers.workgate, wanted)) return text;
+  const leavesNone = !wanted && Object.keys(servers).length === 1;
+  return splice(text, leavesNone ? ['mcpServers'] : ['mcpServers', 'workgate'], wanted);
+}
+
 function unmerged(text: string): string {
   const left = eventsOf(text).reduce(withoutOurs, text);
-  return left === text || eventsOf(left).length > 0 ? left : splice(left, ['hooks'], undefined);
+  const tidy = left === text || eventsOf(left).length > 0 ? left : splice(left, ['hooks'], undefined);
+  return withServer(tidy, undefined);
 }
 
 /** Leaves a current group where it is: Codex keys its trust in a hook by position. */
 function merged(text: string, tool: HookedTool): string {
   const wanted = hookSettings(tool).hooks;
-  return [...new Set([...Object.keys(wanted), ...eventsOf(text)])].reduce((result, event) => {
+  const { mcpServer }: HookFormat = HOOK_FORMATS[tool];
+  const hooked = [...new Set([...Object.keys(wanted), ...eventsOf(text)])].reduce((result, event) => {
     const ours = groupsOf(result, event).filter((group) => group.hooks?.some(isOurs));
     const [group] = wanted[event] ?? [];
     if (isDeepStrictEqual(ours, wanted[event])) return result;
     const cleared = withoutOurs(result, event);
     return group ? splice(cleared, ['hooks', event, -1], group) : cleared;
   }, text);
+  return withServer(hooked, mcpServer);
 }
 
 function readSettings(checkout: string, tool: HookedTool): { text: string } | { problem: string } {
@@ -111,7 +118,7 @@ function readSettings(checkout: string, tool: HookedTool): { text: string } | { 
   const found = file ? readFileSync(path, 'utf8') : '';
   const text = found.trim() === '' ? '{}\n' : found;
   const settings = parseSettings(text);
-  if (!settings) return { problem: 'It is not a valid JSON object.' };
+  if (!settings) return { problem: 'It is not valid JSON, or not in the shape of settings.' };
   const odd = Object.keys(hookSettings(tool).hooks).find(
     (event) => !v.is(v.optional(v.array(groupSchema)), settings.hooks?.[event]),
   );
