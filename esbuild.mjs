@@ -1,12 +1,59 @@
 import { build } from 'esbuild';
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { configJsonSchema } from './scripts/bundle/config-schema.mjs';
+import { mediaPlugin } from './scripts/bundle/media.mjs';
+import { oneFile } from './scripts/bundle/one-file.mjs';
 
-await build({
-  entryPoints: { cli: 'src/cli/bin.ts' },
-  outdir: 'dist',
-  outExtension: { '.js': '.cjs' },
+const common = {
+  absWorkingDir: import.meta.dirname,
   bundle: true,
+  minify: true,
+  write: false,
+  outdir: 'dist',
+  logLevel: 'warning',
+};
+
+const forNode = {
+  ...common,
   platform: 'node',
   target: 'node20',
-  loader: { '.md': 'text' },
-  logLevel: 'warning',
-});
+  mainFields: ['module', 'main'],
+  loader: { '.md': 'text', '.sh': 'text', '.yml': 'text' },
+  plugins: [mediaPlugin],
+};
+
+const forWebview = {
+  ...common,
+  format: 'iife',
+  target: 'chrome120',
+  jsx: 'automatic',
+  define: { 'process.env.NODE_ENV': '"production"' },
+  loader: { '.ttf': 'dataurl' },
+};
+
+const dist = join(import.meta.dirname, 'dist');
+
+/** A CLI that is running from dist/ never sees half a file. */
+function emit(file, contents, mode) {
+  writeFileSync(`${file}.tmp`, contents, { mode });
+  renameSync(`${file}.tmp`, file);
+}
+
+async function bundle(entryPoints, options) {
+  const present = Object.entries(entryPoints).filter(([, entry]) => existsSync(entry));
+  const { outputFiles } = await build({ ...options, entryPoints: Object.fromEntries(present) });
+  for (const { path, contents } of outputFiles) emit(path, contents);
+}
+
+mkdirSync(dist, { recursive: true });
+const cli = async () => emit(join(dist, 'workgate.cjs'), await oneFile('src/cli/bin.ts', forNode), 0o755);
+const rest = () => [
+  bundle(
+    { extension: 'src/extension/main.ts', 'extension-worker': 'src/extension/worker/main.ts' },
+    { ...forNode, external: ['vscode'], outExtension: { '.js': '.cjs' } },
+  ),
+  bundle({ webview: 'webview/main.tsx' }, forWebview),
+  configJsonSchema(forNode).then((schema) => emit(join(dist, 'config.schema.json'), schema)),
+];
+await Promise.all([cli(), ...(process.argv.includes('--cli') ? [] : rest())]);

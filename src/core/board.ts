@@ -1,6 +1,6 @@
 import { Fault } from './outcome';
 import { readHead } from './task/head';
-import { looseId, sortedById } from './task/ids';
+import { looseId, numberOf, sortedById } from './task/ids';
 import { readTask } from './task/read';
 import type { State, Task, TaskHead } from './task/task';
 import { stateOfPath } from './paths';
@@ -76,7 +76,7 @@ export class Board {
     const exact = this.byId.get(ref.toLowerCase());
     if (exact) return exact;
     this.byLooseId ??= groupBy(this.entries, (entry) => looseId(entry.id));
-    this.byNumber ??= groupBy(this.entries, (entry) => /^\D+(\d.*)$/.exec(looseId(entry.id))?.[1]);
+    this.byNumber ??= groupBy(this.entries, (entry) => numberOf(entry.id));
     const loose = looseId(ref.trim().replace(/^#/, ''));
     return this.byLooseId.get(loose) ?? this.byNumber.get(loose) ?? [];
   }

@@ -29,3 +29,14 @@ export function reasonOf(error: unknown): Reason {
   const message = error instanceof Error ? error.message : String(error);
   return { code: 'fault', message, fix: 'Mend the cause and try again.' };
 }
+
+const MAX_TEXT = 64 * 1024;
+
+/** Text that goes on record, trimmed. `what` opens a sentence, such as "The note". */
+export function requireText(text: string, what: string): string {
+  if (text.trim() === '')
+    throw new Fault('usage', `${what} is empty.`, 'Say it in a few words: it goes on record.');
+  if (text.length > MAX_TEXT)
+    throw new Fault('usage', `${what} is over the limit of 64 kB.`, 'Say it in fewer words.');
+  return text.trim();
+}

@@ -1,4 +1,4 @@
-import { looseId } from './task/ids';
+import { looseId, numberOf } from './task/ids';
 import { STATES, type Task } from './task/task';
 import { oneLine } from './words';
 
@@ -55,7 +55,7 @@ function idIn(cell: string): string {
 
 /** What a cell may hold to name a task: its id as written here, its id loosely, or its number. */
 function keysOf(id: string): string[] {
-  return [escaped(id), looseId(id), looseId(id).replace(/^\D+(?=\d)/, '')];
+  return [escaped(id), looseId(id), numberOf(id) ?? []].flat();
 }
 
 function newRow(table: Table, task: RoadmapTask): string {

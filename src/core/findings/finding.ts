@@ -37,3 +37,8 @@ export interface TrackedFinding extends Finding {
   /** The answer counts only once the deciding reviewer or a person has seen it, and neither has. */
   unseen: boolean;
 }
+
+/** `file:line`, or as much of it as the finding has. */
+export function placeOf({ file, line }: Pick<Finding, 'file' | 'line'>): string {
+  return file === undefined ? '' : `${file}${line === undefined ? '' : `:${line}`}`;
+}

@@ -17,6 +17,16 @@ function needsReview(task: Task, code: string, message: string, first = ''): Rea
   };
 }
 
+export function unreviewed(task: Task): Reason {
+  return task.verdict === 'approve'
+    ? needsReview(
+        task,
+        'approval-unrecorded',
+        'The task file says "approve", but no review is on record. A typed approval does not count.',
+      )
+    : needsReview(task, 'not-reviewed', 'The work has not been reviewed.');
+}
+
 /** A person, or a reviewer that Workgate started afresh, is never the author. Nobody else's word counts. */
 function isIndependent({ actor, seat }: RecordOf<'reviewed'>): boolean {
   return actor.kind === 'person' || (actor.kind === 'workgate' && seat !== undefined);
@@ -57,17 +67,7 @@ export const approved = onWork((work, subject) => {
   const { task, ledger, config, board } = subject;
   if (ledger.damage.length > 0) return ledgerDamage(subject);
   const last = countingVerdicts(ledger).at(-1);
-  if (!last) {
-    return task.verdict === 'approve'
-      ? [
-          needsReview(
-            task,
-            'approval-unrecorded',
-            'The task file says "approve", but no review is on record. A typed approval does not count.',
-          ),
-        ]
-      : [needsReview(task, 'not-reviewed', 'The work has not been reviewed.')];
-  }
+  if (!last) return [unreviewed(task)];
   if (last.verdict !== 'approve') {
     return last.code === work.code
       ? [needsReview(task, 'changes-requested', 'The last review requested changes.', 'Fix what it found. ')]

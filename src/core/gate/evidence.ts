@@ -2,9 +2,9 @@ import { allOf, type CheckResult, checkResults, isGreen } from '../ledger/histor
 import type { Task } from '../task/task';
 import { some } from '../words';
 import type { Reason } from './reason';
-import { command, onWork, type Ruling, type Subject } from './subject';
+import { command, onWork, type Subject } from './subject';
 
-export function committed({ task, work }: Subject): Ruling {
+export function committed({ task, work }: Subject): Reason[] {
   if (work.kind === 'unknown') return [work.reason];
   if (work.uncommitted.length === 0) return [];
   const message = `The work is not committed: ${some(work.uncommitted)}.`;
@@ -27,8 +27,10 @@ export function committed({ task, work }: Subject): Ruling {
       ];
 }
 
-/** The reasons that running the checks again may clear. */
-export const RERUNNABLE = ['check-failed', 'check-could-not-run'];
+/** False for the reasons that running the checks again may clear, which a move therefore tries. */
+export function isFinal({ code }: Reason): boolean {
+  return code !== 'check-failed' && code !== 'check-could-not-run';
+}
 
 /** Why a check is not green; nothing if it is. */
 export function checkReasons(task: Task, { check, status, last }: CheckResult, where = ''): Reason[] {

@@ -1,3 +1,4 @@
+import { placeOf } from '../findings/finding';
 import { oneLine, shellWord, some } from '../words';
 import type { Reason } from './reason';
 import { command, findingsOf, onWork } from './subject';
@@ -33,7 +34,7 @@ export const findingsAnswered = onWork((_work, subject) => {
   const findings = findingsOf(subject).filter(({ source }) => source !== 'scope');
   if (findings.length === 0) return undefined;
   return findings.flatMap(({ id, status, unseen, message, file, line }): Reason[] => {
-    const place = file === undefined ? '' : ` (${file}${line === undefined ? '' : `:${line}`})`;
+    const place = file === undefined ? '' : ` (${placeOf({ file, line })})`;
     if (status === 'open') {
       const fix = `Run ${command('answer', subject.task, `${id} --fixed "…"`)}, or --dismiss with a reason.`;
       return [

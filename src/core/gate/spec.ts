@@ -52,7 +52,7 @@ export function hasCriteria({ task }: Pick<Subject, 'task'>): Reason[] {
       ];
 }
 
-export function noOpenQuestions({ task, config }: Subject): Ruling {
+export function noOpenQuestions({ task, config }: Subject): Reason[] {
   if (task.openQuestions === null) {
     const fix = 'Add an "### Open questions" section, and write "none" in it if there are none.';
     return config.strictSpecs
@@ -66,7 +66,7 @@ export function noOpenQuestions({ task, config }: Subject): Ruling {
   ];
 }
 
-export function hasScope({ task, config }: Subject): Ruling {
+export function hasScope({ task, config }: Subject): Reason[] | undefined {
   if (!config.strictSpecs) return undefined;
   return task.scope.length > 0
     ? []

@@ -29,6 +29,11 @@ export function approvedSpec(ledger: Records): string | undefined {
   return lastOf(ledger, 'spec-approved')?.spec;
 }
 
+/** The record that approves a spec, unless it stands approved. */
+export function specApproval(ledger: Records, spec: string): LedgerEvent[] {
+  return approvedSpec(ledger) === spec ? [] : [{ type: 'spec-approved', spec }];
+}
+
 /** Reviews that approved or rejected. An inconclusive one is neither a strike nor a pass. */
 export function verdictsOf(ledger: Records): RecordOf<'reviewed'>[] {
   return allOf(ledger, 'reviewed').filter(({ verdict }) => verdict !== 'inconclusive');

@@ -15,6 +15,11 @@ export function looseId(id: string): string {
   return id.toLowerCase().replace(/(?<!\d)0+(?=\d)/g, '');
 }
 
+/** The 7 of TASK-007. Undefined for an id with no prefix or no number. */
+export function numberOf(id: string): string | undefined {
+  return /^\D+(\d.*)$/.exec(looseId(id))?.[1];
+}
+
 /** A string that sorts naturally under `<`: TASK-9 before TASK-10. */
 export function sortKey(id: string): string {
   return looseId(id).replace(/\d+/g, (digits) => String.fromCharCode(48 + digits.length) + digits);

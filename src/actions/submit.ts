@@ -1,0 +1,71 @@
+import { isFinal } from '../core/gate/evidence';
+import { judge } from '../core/gate/judge';
+import { codeFindings } from '../core/gate/subject';
+import type { LedgerEvent } from '../core/ledger/record';
+import { refuse } from '../core/outcome';
+import { oneLine } from '../core/words';
+import { whyNotWritable } from '../host/commit/readiness';
+import { commitLeftovers } from '../host/leftovers';
+import { withTaskLock } from '../host/lock';
+import { worktreeOf } from '../host/worktrees';
+import { advance } from './advance';
+import { withDueChecks } from './check';
+import { type Context, moverOf } from './context';
+import { decide, type Decided } from './decide';
+import { situationOf, subjectOf } from './situation';
+
+/** Commits what the agent left in its worktree, runs the checks, and moves the task to review. Works from review too. */
+export async function submitTask(ctx: Context, ref: string): Promise<Decided> {
+  const { ws } = ctx;
+  const blocked = await whyNotWritable(ws, ref);
+  if (blocked) return blocked;
+  const { task } = await situationOf(ws, ref);
+  if (task.state === 'done') return refuse('in-done', `${task.id} is done.`, 'There is nothing to submit.');
+  const worktree = worktreeOf(ws, task.id);
+  const refusal = worktree && (await commitLeftovers(worktree, oneLine(`${task.id}: ${task.title}`)));
+  return refusal ?? enterReview(ctx, task.id);
+}
+
+/** The review gate, with the checks that it needs. What code finds in the change goes on record with the move. */
+export async function enterReview(ctx: Context, ref: string): Promise<Decided> {
+  const { ws, caller } = ctx;
+  const { id } = (await situationOf(ws, ref)).task;
+  return withTaskLock(ctx, id, async () => {
+    const subject = await subjectOf(ws, await situationOf(ws, id), 'review');
+    const { work: tested } = subject;
+    const { reasons } = judge(subject, { to: 'review', by: moverOf(caller) });
+    if (tested.kind === 'unknown' || reasons.some(isFinal)) return { ok: false, reasons };
+
+    return withDueChecks(
+      ctx,
+      subject.ledger,
+      { task: id, commit: tested.commit, tree: tested.tree },
+      (runs) =>
+        decide(ctx, id, async (moment) => {
+          const passed = advance(ctx, await subjectOf(ws, moment, 'review'), 'review', moment.stamp, runs);
+          if (!passed.ok) return passed;
+          const { work, task } = passed.subject;
+          if (work.kind === 'unknown' || task.state === 'done' || work.code !== tested.code) {
+            return refuse('changed-meanwhile', 'The task changed while its checks ran.', 'Try again.');
+          }
+          const { code, commit, from } = work;
+          const submitted: LedgerEvent = {
+            type: 'submitted',
+            code,
+            commit,
+            from,
+            findings: codeFindings(passed.subject, work),
+          };
+          const last = moment.ledger.records.findLast(({ type }) => type !== 'checked' && type !== 'moved');
+          const isRepeat =
+            task.state === 'review' &&
+            passed.events.length === 0 &&
+            last?.type === 'submitted' &&
+            last.commit === commit;
+          return isRepeat
+            ? undefined
+            : { summary: 'submit for review', events: [...passed.events, submitted], to: 'review' };
+        }),
+    );
+  });
+}

@@ -1,0 +1,28 @@
+import { runTaskChecks } from '../../actions/check';
+import { logFileOf } from '../../host/checks';
+import { ID_HELP } from '../arguments';
+import type { Define } from '../cli';
+import { describeCheck } from '../describe';
+
+export const define: Define = (command, cli) => {
+  command
+    .description("run the configured checks on a task's code, and record the results")
+    .argument('<id>', ID_HELP)
+    .action(async (id: string) => {
+      const checked = await runTaskChecks(cli.cancellable, id);
+      const { results = [] } = checked;
+      const checks = results.map(({ check, status, last }) => ({
+        name: check.name,
+        status,
+        exitCode: last?.exitCode,
+        durationMs: last?.durationMs,
+        log: last && logFileOf(cli.context.ws, last),
+      }));
+      const lines = results
+        .map((result, index) => `${describeCheck(result)}\n  log: ${checks[index]?.log ?? 'none'}`)
+        .join('\n');
+      if (checked.ok) return cli.print({ ok: true, checks }, () => lines || 'No checks are configured.');
+      if (!cli.json) cli.print(undefined, () => lines);
+      cli.refuse(checked.reasons, { checks });
+    });
+};

@@ -1,0 +1,28 @@
+import { type Filter, listTasks } from '../../actions/list';
+import { taskJson } from '../../core/task/json';
+import type { Task } from '../../core/task/task';
+import { oneLine } from '../../core/words';
+import { stateArgument } from '../arguments';
+import type { Define } from '../cli';
+import { table } from '../describe';
+
+function row({ id, state, criteria, title, problems }: Task): string[] {
+  const met = `${criteria.filter(({ checked }) => checked).length}/${criteria.length}`;
+  return [
+    id,
+    state,
+    met,
+    oneLine(title) + (problems[0] ? `  [line ${problems[0].line}: ${problems[0].message}]` : ''),
+  ];
+}
+
+export const define: Define = (command, cli) => {
+  command
+    .description('list the tasks: id, state, criteria met, title')
+    .option('--state <state>', 'only this column', stateArgument)
+    .option('--search <text>', 'only tasks whose file holds all these words')
+    .action((filter: Filter) => {
+      const tasks = listTasks(cli.context, filter);
+      cli.print(cli.json && tasks.map(taskJson), () => table(tasks.map(row)) || 'No tasks.');
+    });
+};

@@ -1,0 +1,6 @@
+import type { Group } from '../cli';
+
+export const enforce: Group = {
+  heading: 'Enforcement',
+  commands: {},
+};

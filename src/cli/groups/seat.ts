@@ -1,0 +1,6 @@
+import type { Group } from '../cli';
+
+export const seat: Group = {
+  heading: 'For an agent',
+  commands: {},
+};

@@ -1,0 +1,86 @@
+import { existsSync, lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Refusal, refuse } from '../../core/outcome';
+import { some } from '../../core/words';
+import { ifExists, inside, remove } from '../files';
+import { gitFault, type GitResult } from '../git';
+import type { Workspace } from '../workspace';
+import { waitForIndex } from './readiness';
+
+/** Runs a command that writes the user's index, again if it lost the index's lock to another process. */
+async function onIndex(ws: Workspace, args: string[], input?: string): Promise<GitResult> {
+  for (let tries = 1; ; tries++) {
+    const result = await ws.git.attempt(args, { input, uninterruptible: true });
+    if (!result.stderr.includes('index.lock') || tries === 5 || (await waitForIndex(ws.repository)))
+      return result;
+  }
+}
+
+export async function updateIndex(ws: Workspace, lines: readonly string[]): Promise<void> {
+  const args = ['update-index', '-z', '--index-info'];
+  const result = await onIndex(ws, args, lines.map((line) => `${line}\0`).join(''));
+  if (result.code !== 0) throw gitFault(args, result);
+}
+
+interface Delta {
+  path: string;
+  status: string;
+  /** The path's entry afterwards, for `update-index --index-info`. */
+  entry: string;
+}
+
+async function deltas(ws: Workspace, from: string, to: string): Promise<Delta[]> {
+  const raw = await ws.git.text(['diff-tree', '-r', '-z', '--no-renames', from, to]);
+  return [...raw.matchAll(/:\d+ (\d+) \w+ (\w+) (\w)\0([^\0]+)\0/g)].map(
+    ([, mode = '', id = '', status = '', path = '']) => ({
+      path,
+      status,
+      entry: `${mode} ${id}\t${path}`,
+    }),
+  );
+}
+
+/** Refuses if bringing the checkout from a commit to a tree would touch something that the user has not committed. */
+export async function clashWithEdits(ws: Workspace, from: string, to: string): Promise<Refusal | undefined> {
+  const [changes, edits] = await Promise.all([
+    deltas(ws, from, to),
+    ws.git.list(['status', '--porcelain', '-z', '--no-renames', '-uno']),
+  ]);
+  const edited = new Set(edits.map((line) => line.slice(3)));
+  // Git would overwrite an ignored file without a word.
+  const isInTheWay = (path: string): boolean =>
+    ifExists(() => !lstatSync(join(ws.root, path)).isDirectory()) ?? false;
+  let cause = some(
+    changes
+      .filter(({ path, status }) => edited.has(path) || (status === 'A' && isInTheWay(path)))
+      .map(({ path }) => path),
+  );
+  if (cause === '') {
+    await onIndex(ws, ['update-index', '-q', '--refresh']);
+    const trial = await onIndex(ws, ['read-tree', '-n', '-m', '-u', from, to]);
+    if (trial.code === 0) return undefined;
+    cause = trial.stderr;
+  }
+  return refuse(
+    'clash',
+    `Landing would overwrite your uncommitted changes: ${cause}`,
+    'Commit them or put them aside, then land again. Nothing was changed.',
+  );
+}
+
+/** Brings landed code into the checkout. Where a crash or an edit has come between, an edited file stays as it is. */
+export async function checkOutCode(ws: Workspace, from: string, to: string): Promise<void> {
+  if ((await onIndex(ws, ['read-tree', '-m', '-u', from, to])).code === 0) return;
+  const changes = await deltas(ws, from, to);
+  const edited = new Set(await ws.git.list(['diff', '--name-only', '-z', '--no-renames', from]));
+  const untouched = changes.filter(
+    ({ path, status }) => !existsSync(join(ws.root, path)) || (status !== 'A' && !edited.has(path)),
+  );
+  await updateIndex(
+    ws,
+    changes.map(({ entry }) => entry),
+  );
+  for (const { path, status } of untouched) if (status === 'D') remove(inside(ws.root, path));
+  const input = untouched.flatMap(({ path, status }) => (status === 'D' ? [] : `${path}\0`)).join('');
+  await ws.git.bytes(['checkout-index', '-f', '-z', '--stdin'], { input });
+}

@@ -1,0 +1,123 @@
+import { accessSync, constants, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { ROADMAP_PATH, stateOfPath, WORK_DIR } from '../../core/paths';
+import { type RoadmapTask, syncRoadmap } from '../../core/roadmap';
+import { idInName } from '../../core/task/ids';
+import { inside, readText } from '../files';
+import { Git } from '../git';
+import type { Workspace } from '../workspace';
+import { digestOfFile, dropPlan, journalDir, pendingFiles, type Plan } from './journal';
+import type { Desk } from './readiness';
+
+export interface FileWrite {
+  path: string;
+  /** Where the file is now, if it moves. */
+  from?: string;
+  /** Its new text. Without one, it is committed byte for byte as it is on disk. */
+  text?: string;
+}
+
+export interface BoardCommit {
+  message: string;
+  files: FileWrite[];
+  /** Tasks whose roadmap rows are to be in step. */
+  rows: RoadmapTask[];
+  /** Paths that the commit takes out, which are already gone from the disk. */
+  gone?: string[];
+  /** For a landing: the merged tree, which stands in for HEAD's. */
+  tree?: string;
+  /** Called under the lock, once the commit is on its branch. */
+  onCommit?: () => void;
+}
+
+/** Where HEAD still has a task file that was moved or renamed by hand. */
+export async function formerPaths(ws: Workspace, path: string): Promise<string[]> {
+  const { stdout } = await ws.git.attempt(['ls-tree', '-r', '-z', '--name-only', 'HEAD', '--', WORK_DIR]);
+  const nameOf = (each: string): string => idInName(each) ?? basename(each);
+  const committed = stdout.toString().split('\0');
+  return committed.filter(
+    (old) => nameOf(old) === nameOf(path) && stateOfPath(old) && !existsSync(join(ws.root, old)),
+  );
+}
+
+/** Fails now, while nothing has changed, if the file could not be written later. */
+function checkWritable(root: string, path: string): void {
+  let folder = dirname(inside(root, path));
+  while (!existsSync(folder)) folder = dirname(folder);
+  accessSync(folder, constants.W_OK);
+}
+
+/**
+ * Makes the commit, in an index and a folder of its own. Neither the branch, the user's index nor the
+ * checkout changes, so a full disk or a refused signature at this stage loses nothing.
+ */
+export async function prepare(ws: Workspace, desk: Desk, change: BoardCommit): Promise<Plan> {
+  dropPlan(ws);
+  const folder = pendingFiles(ws);
+  mkdirSync(folder, { recursive: true });
+  const env = {
+    GIT_DIR: ws.repository.gitDir,
+    GIT_WORK_TREE: folder,
+    GIT_INDEX_FILE: join(journalDir(ws), 'index'),
+  };
+  const scratch = new Git(folder);
+  const start = change.tree ?? desk.head;
+  const filled = scratch.bytes(start === undefined ? ['read-tree', '--empty'] : ['read-tree', start], {
+    env,
+  });
+  filled.catch(() => undefined);
+
+  const withRows = (text: string): string => change.rows.reduce(syncRoadmap, text);
+  const onDisk = change.rows.length > 0 ? readText(join(ws.root, ROADMAP_PATH)) : undefined;
+  const synced = onDisk === undefined ? undefined : withRows(onDisk);
+  const files = synced === onDisk ? change.files : [...change.files, { path: ROADMAP_PATH, text: synced }];
+
+  const plan: Omit<Plan, 'commit' | 'index'> = { moves: [], writes: [] };
+  for (const { path, from = path, text } of files) {
+    for (const each of new Set([path, from])) checkWritable(ws.root, each);
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    if (from !== path) plan.moves.push({ from, to: path });
+    if (text === undefined) copyFileSync(join(ws.root, from), join(folder, path));
+    else {
+      writeFileSync(join(folder, path), text);
+      plan.writes.push({ path, was: digestOfFile(join(ws.root, from)) });
+    }
+  }
+
+  const gone = [...plan.moves.map(({ from }) => from), ...(change.gone ?? [])];
+  const paths = files.map(({ path }) => path);
+  await filled;
+  await scratch.bytes(['update-index', '--add', '--remove', '-z', '--stdin'], {
+    env,
+    input: [...gone, ...paths].join('\0'),
+  });
+
+  // The user's own edits to the roadmap stay theirs: the commit and their index get the rows alone.
+  const { committed, staged } = desk.roadmap;
+  const hasEdits =
+    synced !== onDisk && committed && (committed.id !== staged?.id || committed.data.toString() !== onDisk);
+  const roadmapEntry = async (data: Buffer): Promise<string> =>
+    `100644 ${await ws.git.text(['hash-object', '-w', '--stdin'], { input: withRows(data.toString()) })}\t${ROADMAP_PATH}`;
+  if (hasEdits)
+    await scratch.bytes(['update-index', '--index-info'], {
+      env,
+      input: `${await roadmapEntry(committed.data)}\n`,
+    });
+
+  const wanted = new Set(paths);
+  const pathspec = paths.length > 20 ? [] : paths.map((path) => `:(literal)${path}`);
+  const [tree, entries] = await Promise.all([
+    scratch.text(['write-tree'], { env }),
+    scratch.list(['ls-files', '-z', '--stage', '--', ...pathspec], { env }),
+  ]);
+  const options = [...(desk.head === undefined ? [] : ['-p', desk.head]), ...(desk.signs ? ['-S'] : [])];
+  const commit = await ws.git.text(['commit-tree', ...options, tree], { input: `${change.message}\n` });
+  const index = [
+    ...gone.map((path) => `0 ${'0'.repeat(commit.length)}\t${path}`),
+    ...entries.filter((entry) => wanted.has(entry.slice(entry.indexOf('\t') + 1))),
+    ...(hasEdits && staged ? [await roadmapEntry(staged.data)] : []),
+  ];
+  const code =
+    change.tree !== undefined && desk.head !== undefined ? { from: desk.head, to: change.tree } : undefined;
+  return { ...plan, commit, index, code };
+}

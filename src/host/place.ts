@@ -1,0 +1,124 @@
+// The agent hook loads this on every tool call: it starts no process and imports no library.
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { BOARD_BRANCH, WORK_DIR } from '../core/paths';
+import { STATES } from '../core/task/task';
+import { ifExists, namesIn, readText, writeAtomically } from './files';
+
+export interface Checkout {
+  top: string;
+  gitDir: string;
+  commonDir: string;
+}
+
+/** What Workgate notes in the git directory of a task's worktree. */
+export interface Marker {
+  task: string;
+  /** The board's checkout, and the branch that it had when the task started. */
+  board: string;
+  boardBranch: string;
+  /** Untracked files that `.worktreeinclude` and `setup` put there. They are not the task's work. */
+  provided: string[];
+  isSetUp: boolean;
+}
+
+export interface Place {
+  /** The board's checkout. */
+  root: string;
+  /** The checkout that holds the folder asked about. */
+  here: string;
+  /** The task whose worktree `here` is. */
+  hereTask: string | undefined;
+  /** The git directories of the board's checkout. Undefined outside a repository. */
+  repository: Checkout | undefined;
+}
+
+function* upwards(folder: string): Generator<string> {
+  for (let at = resolve(folder), last = ''; at !== last; last = at, at = dirname(at)) yield at;
+}
+
+export function checkoutAt(top: string): Checkout | undefined {
+  const dotGit = join(top, '.git');
+  const stats = ifExists(() => statSync(dotGit, { throwIfNoEntry: false }));
+  if (!stats) return undefined;
+  const gitDir = stats.isDirectory()
+    ? dotGit
+    : resolve(
+        top,
+        readText(dotGit)
+          ?.replace(/^gitdir:/, '')
+          .trim() ?? '',
+      );
+  if (!existsSync(join(gitDir, 'HEAD'))) return undefined;
+  return { top, gitDir, commonDir: resolve(gitDir, readText(join(gitDir, 'commondir'))?.trim() ?? '.') };
+}
+
+/** The checkout that holds a path, which need not exist. */
+export function checkoutOf(path: string): Checkout | undefined {
+  for (const folder of upwards(path)) {
+    const checkout = checkoutAt(folder);
+    if (checkout) return checkout;
+  }
+  return undefined;
+}
+
+/** Every linked worktree that git knows of. Its folder may have been deleted. */
+export function linkedCheckouts(commonDir: string): Checkout[] {
+  return namesIn(join(commonDir, 'worktrees')).flatMap((name) => {
+    const gitDir = join(commonDir, 'worktrees', name);
+    const dotGit = readText(join(gitDir, 'gitdir'))?.trim();
+    return dotGit ? { top: dirname(resolve(gitDir, dotGit)), gitDir, commonDir } : [];
+  });
+}
+
+/** Undefined when HEAD is detached. */
+export function branchIn({ gitDir }: Checkout): string | undefined {
+  return /^ref: refs\/heads\/(.+)/.exec(readText(join(gitDir, 'HEAD')) ?? '')?.[1];
+}
+
+export function readMarker({ gitDir }: Checkout): Marker | undefined {
+  const text = readText(join(gitDir, 'workgate.json'));
+  return text === undefined ? undefined : (JSON.parse(text) as Marker);
+}
+
+export function writeMarker({ gitDir }: Checkout, marker: Marker): void {
+  writeAtomically(join(gitDir, 'workgate.json'), JSON.stringify(marker));
+}
+
+export function hasBoard(folder: string): boolean {
+  return STATES.some((state) => existsSync(join(folder, WORK_DIR, state)));
+}
+
+/** There is one board, whichever checkout of the repository a command runs in. */
+function boardCheckout(here: Checkout, marker: Marker | undefined): Checkout {
+  const parted = linkedCheckouts(here.commonDir).find(
+    (linked) => branchIn(linked) === BOARD_BRANCH && existsSync(linked.top),
+  );
+  const main = basename(here.commonDir) === '.git' ? checkoutAt(dirname(here.commonDir)) : undefined;
+  return (
+    parted ?? (marker && checkoutAt(marker.board)) ?? (main && (marker || hasBoard(main.top)) ? main : here)
+  );
+}
+
+export function findPlace(folder: string): Place {
+  const start = ifExists(() => realpathSync.native(folder)) ?? resolve(folder);
+  const here = checkoutOf(start);
+  const marker = here && readMarker(here);
+  const repository = here && boardCheckout(here, marker);
+  if (!repository || !hasBoard(repository.top)) {
+    // A board that git cannot keep is still shown: one with no repository, or below the top of its own.
+    const stray = [...upwards(start)].find(
+      (above) => above.length > (here?.top.length ?? 0) && hasBoard(above),
+    );
+    const root = stray ?? start;
+    if (stray !== undefined || !here) return { root, here: root, hereTask: undefined, repository: undefined };
+  }
+  const onBranch = here && /^workgate\/(.+)/.exec(branchIn(here) ?? '')?.[1];
+  const hereTask = marker?.task ?? (here?.top === repository?.top ? undefined : onBranch);
+  return { root: repository?.top ?? start, here: here?.top ?? start, hereTask, repository };
+}
+
+/** Locks, caches, live agent state and logs. Deleting it loses no decision. */
+export function stateDirOf({ commonDir }: Checkout): string {
+  return join(commonDir, 'workgate');
+}
