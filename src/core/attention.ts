@@ -32,9 +32,8 @@ export interface TaskNeed {
 
 export interface Situation extends Pick<Subject, 'task' | 'ledger' | 'board' | 'config'> {
   agent?: LiveAgent;
-  /** The gate into done, for a task in review. */
+  /** The gate into done, for a task in review. Without it, the last verdict is taken at its word. */
   gate?: Gate;
-  standing?: Standing;
   /** Workgate is checking, reviewing or landing it. */
   busy: boolean;
   /** A running queue reviews, sends back and, with `autoLand`, lands by itself. */
@@ -129,8 +128,9 @@ const ONLY_A_PERSON_REVIEWS = ['phase-needs-person', 'no-evidence', 'ledger-dama
 
 const inReview: Rule = (situation) => {
   const { task, ledger, config, gate, queueRunning } = situation;
-  if (task.state !== 'review' || !gate || owesWork(situation)) return undefined;
-  const has = (...codes: string[]): boolean => gate.reasons.some(({ code }) => codes.includes(code));
+  if (task.state !== 'review' || owesWork(situation)) return undefined;
+  const has = (...codes: string[]): boolean =>
+    gate?.reasons.some(({ code }) => codes.includes(code)) ?? false;
   const turn = lastTurn(ledger);
   const need = (kind: NeedKind, summary: string, place: TaskNeed['place']): TaskNeed => ({
     kind,
@@ -140,7 +140,7 @@ const inReview: Rule = (situation) => {
   });
   const unlessQueued = (needed: TaskNeed): TaskNeed | undefined => (queueRunning ? undefined : needed);
 
-  if (gate.ok) return queueRunning && config.autoLand ? undefined : need('land', 'Ready to land', 'gate');
+  if (gate?.ok) return queueRunning && config.autoLand ? undefined : need('land', 'Ready to land', 'gate');
   if (has('out-of-scope')) return need('scope', 'Accept or refuse a change outside its scope', 'gate');
   if (has('check-spent')) return need('frozen', 'A check failed on its rerun too', 'gate');
   if (has('sub-task-open', 'dependency-open')) return undefined;
@@ -148,19 +148,23 @@ const inReview: Rule = (situation) => {
     return need('review', 'The reviewer reached no verdict', 'diff');
   if (turn?.type === 'reviewed' && turn.verdict === 'changes-requested')
     return unlessQueued(need('stalled', 'Send the findings back', 'findings'));
-  if (has(...TO_REVIEW, 'changes-requested')) return unlessQueued(need('review', 'Review the work', 'diff'));
+  if (!gate && turn?.type === 'reviewed') return need('land', 'Approved: see whether it can land', 'gate');
+  if (!gate || has(...TO_REVIEW, 'changes-requested'))
+    return unlessQueued(need('review', 'Review the work', 'diff'));
   if (has(...ONLY_A_PERSON_REVIEWS)) return need('review', 'Review the work yourself', 'diff');
   if (has('finding-open')) return unlessQueued(need('stalled', 'Findings wait for an answer', 'findings'));
   return need('stalled', oneLine(gate.reasons[0]?.message ?? ''), 'gate');
 };
 
-/** Undefined when the task can get on without a person, or is a draft that is not ready for one. */
+/** A task in done asks for a person only when it has no right to be there. */
+export function doneNeed(standing: Standing | undefined): TaskNeed | undefined {
+  return standing?.kind === 'invalid'
+    ? { kind: 'invalid', summary: 'In done without passing the gate', place: 'gate', news: false }
+    : undefined;
+}
+
+/** For a task short of done. Undefined when it can get on without a person, or is a draft not ready for one. */
 export function needOf(situation: Situation, now: number): TaskNeed | undefined {
-  if (situation.task.state === 'done') {
-    return situation.standing?.kind === 'invalid'
-      ? { kind: 'invalid', summary: 'In done without passing the gate', place: 'gate', news: false }
-      : undefined;
-  }
   if (situation.busy) return undefined;
   return (
     frozen(situation, now) ?? heldAgent(situation, now) ?? spec(situation, now) ?? inReview(situation, now)

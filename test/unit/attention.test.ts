@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { describe, expect, it } from 'vitest';
-import { needOf, ranked, stallsAt, Waiting } from '../../src/core/attention.ts';
+import { doneNeed, needOf, ranked, stallsAt, Waiting } from '../../src/core/attention.ts';
 import { Board } from '../../src/core/board.ts';
 import { configSchema } from '../../src/core/config/schema.ts';
 import { judge } from '../../src/core/gate/judge.ts';
@@ -117,6 +117,11 @@ describe('work in review', () => {
     expect(need('review', [...handedIn, own])).toMatchObject({ kind: 'land', news: false });
   });
 
+  it('goes by the ledger where the gate was not asked', () => {
+    const kinds = [handedIn, approved].map((beats) => need('review', beats, { gate: undefined })?.kind);
+    expect(kinds).toEqual(['review', 'land']);
+  });
+
   it('asks for a scope change to be accepted, queue or not', () => {
     expect(need('review', handedIn, { paths: ['docs/a.md'], queueRunning: true })?.kind).toBe('scope');
   });
@@ -137,8 +142,8 @@ describe('work in review', () => {
 });
 
 it('lists a done task only when it is invalid', () => {
-  expect(need('done', [], { standing: { kind: 'invalid', reasons: [] } })?.kind).toBe('invalid');
-  expect(need('done', [], { standing: { kind: 'unverified' } })).toBeUndefined();
+  expect(doneNeed({ kind: 'invalid', reasons: [] })?.kind).toBe('invalid');
+  expect(doneNeed({ kind: 'unverified' })).toBeUndefined();
 });
 
 describe('ranking', () => {
