@@ -1,8 +1,11 @@
 import { defineConfig } from 'vitest/config';
+import { mediaModule } from './scripts/bundle/media.mjs';
 
-/** Imports these files as their text, as the bundles do. */
+/** Imports text files and `workgate:media` as the bundles do. */
 const textFiles = {
   name: 'text-files',
+  resolveId: (id) => (id === 'workgate:media' ? `\0${id}` : undefined),
+  load: (id) => (id === '\0workgate:media' ? mediaModule() : undefined),
   transform: (text, id) =>
     /\.(md|sh|yml)$/.test(id) ? `export default ${JSON.stringify(text)};` : undefined,
 };

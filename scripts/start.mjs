@@ -9,7 +9,6 @@ import { editorForPeople } from './tools/editors.mjs';
 import { announce, main, projectRoot, run } from './tools/programs.mjs';
 
 const QUIET_START = {
-  'workbench.startupEditor': 'none',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'chat.disableAIFeatures': true,
   'telemetry.telemetryLevel': 'off',
@@ -18,7 +17,7 @@ const QUIET_START = {
 function ownFolder(argument) {
   const folder = resolve(process.env.INIT_CWD ?? '.', argument);
   if (!existsSync(folder)) throw new Error(`There is no folder ${folder}.`);
-  return { folder, env: process.env, args: [] };
+  return { folder, env: process.env, args: [], opensOn: 'none' };
 }
 
 function demo(scratch) {
@@ -26,7 +25,7 @@ function demo(scratch) {
   const env = { ...process.env, PATH: agentlessPath(scratch) };
   announce(`Creating a demo repository in ${folder}`);
   run([process.execPath, join('scripts', 'demo', 'create.mjs'), folder], { env });
-  return { folder, env, args: ['--disable-workspace-trust'] };
+  return { folder, env, args: ['--disable-workspace-trust'], opensOn: 'readme' };
 }
 
 function openDesktop(editor, profile, { folder, env, args }) {
@@ -57,8 +56,10 @@ await main(async ([argument]) => {
   const editor = await editorForPeople();
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'workgate-')));
   const profile = join(scratch, 'editor');
+  const target = own || demo(scratch);
+  const settings = { ...QUIET_START, 'workbench.startupEditor': target.opensOn };
   mkdirSync(join(profile, 'data', 'User'), { recursive: true });
-  writeFileSync(join(profile, 'data', 'User', 'settings.json'), JSON.stringify(QUIET_START, null, 2));
+  writeFileSync(join(profile, 'data', 'User', 'settings.json'), JSON.stringify(settings, null, 2));
   const open = editor.kind === 'desktop' ? openDesktop : openInBrowser;
-  await open(editor, profile, own || demo(scratch));
+  await open(editor, profile, target);
 });

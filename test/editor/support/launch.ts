@@ -18,6 +18,8 @@ export interface EditorOptions {
   env?: Record<string, string>;
   /** With `ask`, the editor opens on its workspace trust dialog. */
   trust?: 'granted' | 'ask';
+  /** More .vsix files to install beside Workgate's. */
+  extensions?: string[];
   viewport?: { width: number; height: number };
 }
 
@@ -97,7 +99,11 @@ export async function openEditor(options: EditorOptions): Promise<Workbench> {
   };
 
   try {
-    run(editorCommand(editor, profile, '--install-extension', vsixPath), {
+    const installs = [vsixPath, ...(options.extensions ?? [])].flatMap((vsix) => [
+      '--install-extension',
+      vsix,
+    ]);
+    run(editorCommand(editor, profile, ...installs), {
       env,
       stdio: ['ignore', 'ignore', 2],
     });
