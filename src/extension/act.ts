@@ -1,0 +1,159 @@
+import { existsSync } from 'node:fs';
+import * as vscode from 'vscode';
+import type { Reason } from '../core/gate/reason';
+import { Fault, type Outcome, reasonOf, refuse } from '../core/outcome';
+import { isBefore, type State } from '../core/task/task';
+import { logFileOf } from '../host/checks';
+import { inside } from '../host/files';
+import type { Action } from '../protocol';
+import { wordingOf } from '../wording';
+import type { Agents } from './agents';
+import type { Native } from './api';
+import type { Call, Jobs } from './jobs';
+import type { Entry } from './model/repository';
+import type { BoardPanel } from './panel/panel';
+import { askText } from './prompts';
+import { parseRevision } from './revision';
+import type { ActionName } from './worker/actions';
+
+/** Resolves to the reasons for a refusal, and to none when it is done or the user dismissed it. Never rejects. */
+export type Act = (entry: Entry, action: Action) => Promise<Reason[]>;
+
+interface Parts {
+  jobs: Jobs;
+  agents: Agents;
+  panel: BoardPanel;
+  native: Native;
+}
+
+async function openFile(uri: vscode.Uri, line?: number): Promise<undefined> {
+  const selection = line === undefined ? undefined : new vscode.Range(line - 1, 0, line - 1, 0);
+  await vscode.window.showTextDocument(uri, { selection });
+  return undefined;
+}
+
+function openLog({ repo }: Entry, log: string): Promise<undefined> {
+  const file = repo.ws && logFileOf(repo.ws, { log });
+  if (file && existsSync(file)) return openFile(vscode.Uri.file(file));
+  throw new Fault(
+    'no-log',
+    'This clone does not have that log.',
+    'Logs stay on the machine that ran the check.',
+  );
+}
+
+/** Where an invalid done came from, as its standing says. */
+function wayBack(entry: Entry): State {
+  const standing = entry.repo.standing(entry);
+  const remedies =
+    standing?.kind === 'invalid' ? standing.reasons.flatMap((reason) => reason.remedies ?? []) : [];
+  return remedies.find((remedy) => remedy.do === 'move')?.to ?? 'review';
+}
+
+async function perform(parts: Parts, entry: Entry, action: Action): Promise<Outcome | undefined> {
+  const { jobs, agents, panel, native } = parts;
+  const { repo, task } = entry;
+  // Of two files with one id, only the path says which is meant.
+  const ref = task.problems.some(({ code }) => code === 'duplicate-id') ? task.path : task.id;
+  const run = <Name extends ActionName>(...call: Call<Name>): Promise<Outcome> =>
+    jobs.runOn(entry, wordingOf(action).doing ?? '', ...call);
+
+  switch (action.do) {
+    case 'move':
+      return action.to === 'active' && isBefore(task.state, 'active')
+        ? agents.start(entry)
+        : run('moveTask', ref, action.to);
+    case 'move-back':
+      return run('moveTask', ref, wayBack(entry));
+    case 'approve-spec':
+      return run('approveSpec', ref, task.specDigest);
+    case 'check':
+      return run('runTaskChecks', ref);
+    case 'submit':
+      return run('submitTask', ref);
+    case 'run-reviewer':
+      return agents.start(entry);
+    case 'accept':
+      return run('acceptPaths', ref, action.paths);
+    case 'reply':
+      return run('answerFinding', ref, action.finding, { kind: action.kind, text: action.text });
+    case 'verdict': {
+      const { approve, criteria, note, revision } = action;
+      const verdict = approve ? 'approve' : 'changes-requested';
+      return run('giveVerdict', ref, { verdict, criteria, note, shown: parseRevision(revision) });
+    }
+    case 'attest': {
+      const note = await askText(`Attest ${task.id}`, 'How did you test this code?');
+      return note === undefined ? undefined : run('attest', ref, note);
+    }
+    case 'override': {
+      const prompt =
+        'Why may it go on? This lifts a freeze, a collision or a spent rerun, and goes on record.';
+      const reason = await askText(`Override ${task.id}`, prompt);
+      return reason === undefined ? undefined : run('override', ref, reason);
+    }
+    case 'cancel':
+      return void jobs.cancel(entry);
+
+    case 'start':
+      return agents.start(entry);
+    case 'resume':
+    case 'send-back':
+      return agents.start(entry);
+    case 'hand-over':
+      return agents.start(entry);
+    case 'show-agent':
+      return agents.start(entry);
+
+    case 'edit-task':
+      return openFile(entry.uri, action.line);
+    case 'edit-file':
+      inside(repo.root, action.path);
+      return openFile(repo.uriOf(action.path));
+    case 'open-log':
+      return openLog(entry, action.log);
+    case 'show-task': {
+      const other = repo.find(action.id);
+      if (!other) return refuse('unknown-task', `There is no task ${action.id}.`, 'Correct depends_on.');
+      return void panel.reveal(other, 'gate');
+    }
+    case 'review-myself':
+      return void panel.reveal(entry, 'review');
+    case 'answer':
+      return void panel.reveal(entry, 'findings');
+    case 'attend':
+      return void (await native.attend(entry));
+    case 'open-diff':
+      return void (await native.openDiff(entry, action.sinceLastRound));
+    case 'open-finding':
+      return void (await native.openFinding(entry, action.finding));
+    case 'open-commit':
+      return void (await native.openCommit(entry, action.commit));
+  }
+}
+
+function unsavedEdits({ uri, task }: Entry): Reason[] {
+  const isEdited = vscode.workspace.textDocuments.some(
+    (open) => open.isDirty && open.uri.fsPath === uri.fsPath,
+  );
+  const message = `${task.id} has unsaved edits, and the gate reads only what is saved.`;
+  return isEdited
+    ? [{ code: 'unsaved', message, fix: 'Save the file.', remedies: [{ do: 'edit-task' }] }]
+    : [];
+}
+
+/** Adds what the editor knows and the gate cannot. */
+export function explained(entry: Entry, reasons: Reason[]): Reason[] {
+  const asksForEdit = reasons.some(({ remedies }) => remedies?.some((remedy) => remedy.do === 'edit-task'));
+  return asksForEdit ? [...reasons, ...unsavedEdits(entry)] : reasons;
+}
+
+/** The one place where a button, a drop, a menu and a command become an action. */
+export async function act(parts: Parts, entry: Entry, action: Action): Promise<Reason[]> {
+  try {
+    const outcome = await perform(parts, entry, action);
+    return outcome?.ok === false ? explained(entry, outcome.reasons) : [];
+  } catch (error) {
+    return [reasonOf(error)];
+  }
+}

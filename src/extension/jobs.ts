@@ -1,0 +1,128 @@
+import { stripVTControlCharacters } from 'node:util';
+import * as vscode from 'vscode';
+import { type Outcome, reasonOf, type Refusal, refuse } from '../core/outcome';
+import { printable } from '../core/words';
+import type { Entry, Repository } from './model/repository';
+import { Thread } from './model/thread';
+import type { Terminals } from './terminals';
+import { UNTRUSTED } from './untrusted';
+import type { ActionName, ArgumentsOf, ResultOf } from './worker/actions';
+import type { JobEvent, JobListener } from './worker/messages';
+
+export type Call<Name extends ActionName> = [name: Name, ...args: ArgumentsOf<Name>];
+type Result<Name extends ActionName> = Promise<ResultOf<Name> | Refusal>;
+
+export interface Job extends Partial<Pick<JobListener, 'progress' | 'report'>> {
+  signal?: AbortSignal;
+}
+
+/** Work on one task that shows on its card. */
+export interface TaskJob {
+  entry: Entry;
+  cancel(): void;
+}
+
+/**
+ * Runs actions as the person at the editor. They read the whole board and wait for locks, so they get a
+ * thread of their own, apart from the host's and from the one that keeps the cards current.
+ */
+export class Jobs implements vscode.Disposable {
+  private readonly thread: Thread;
+  private readonly running = new Map<number, { repo: Repository; job: Job; ended: Promise<unknown> }>();
+  private readonly onTasks = new Map<string, TaskJob>();
+  private readonly output = vscode.window.createOutputChannel('Workgate Checks');
+  private count = 0;
+
+  constructor(
+    private readonly terminals: Terminals,
+    log: vscode.LogOutputChannel,
+  ) {
+    this.thread = new Thread({ job: this.receive.bind(this), warn: (message) => log.warn(message) });
+  }
+
+  get taskJobs(): TaskJob[] {
+    return [...this.onTasks.values()];
+  }
+
+  /** Never rejects: a fault comes back as a refusal. */
+  async run<Name extends ActionName>(
+    repo: Repository,
+    job: Job,
+    ...[name, ...args]: Call<Name>
+  ): Result<Name> {
+    if (!vscode.workspace.isTrusted) return { ok: false, reasons: [UNTRUSTED] };
+    const id = ++this.count;
+    const ended = this.thread.call('run', id, repo.root, name, args).then(
+      (result) => result as ResultOf<Name>,
+      (error: unknown): Refusal => ({ ok: false, reasons: [reasonOf(error)] }),
+    );
+    const cancel = (): void => void this.thread.call('cancel', id);
+    job.signal?.addEventListener('abort', cancel);
+    this.running.set(id, { repo, job, ended });
+    const result = await ended;
+    this.running.delete(id);
+    job.signal?.removeEventListener('abort', cancel);
+    return result;
+  }
+
+  /** Shows its progress on the task's card, where it can be cancelled. A task has one such job at a time. */
+  async runOn<Name extends ActionName>(entry: Entry, doing: string, ...call: Call<Name>): Result<Name> {
+    const { repo, key, task } = entry;
+    if (this.onTasks.has(key)) {
+      return refuse(
+        'busy',
+        `Workgate is still working on ${task.id}.`,
+        'Wait for it, or cancel it on the card.',
+      );
+    }
+    const controller = new AbortController();
+    const { signal } = controller;
+    const progress = (label: string): void => {
+      repo.setProgress(task.id, {
+        label: signal.aborted ? 'Cancelling' : label,
+        cancellable: !signal.aborted,
+      });
+    };
+    signal.addEventListener('abort', () => progress(doing));
+    this.onTasks.set(key, { entry, cancel: () => controller.abort() });
+    progress(doing);
+    try {
+      const result = await this.run(repo, { progress, signal }, ...call);
+      await repo.reconcile();
+      return signal.aborted && !(result as Outcome).ok ? { ok: false, reasons: [] } : result;
+    } finally {
+      this.onTasks.delete(key);
+      repo.setProgress(task.id, undefined);
+    }
+  }
+
+  cancel({ key }: Entry): void {
+    this.onTasks.get(key)?.cancel();
+  }
+
+  /** Lets each action end the checks and reviewers that it started, which would otherwise outlive the window. */
+  async stop(): Promise<void> {
+    await Promise.all(
+      [...this.running].flatMap(([id, { ended }]) => [this.thread.call('cancel', id), ended]),
+    );
+  }
+
+  dispose(): void {
+    this.output.dispose();
+  }
+
+  private receive(id: number, event: JobEvent): void {
+    const running = this.running.get(id);
+    if (!running) return;
+    switch (event[0]) {
+      case 'progress':
+        return running.job.progress?.(event[1]);
+      case 'report':
+        return running.job.report?.(event[1]);
+      case 'output':
+        return this.output.append(printable(stripVTControlCharacters(event[1])));
+      case 'launch':
+        return this.terminals.launch(running.repo, event[1]);
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import * as vscode from 'vscode';
+import { refusalHeading } from '../wording';
+import { act, type Act } from './act';
+import { Agents } from './agents';
+import type { Host } from './api';
+import { registerBoardCommands } from './commands/board';
+import { commandRegistry } from './commands/register';
+import { registerTaskCommands } from './commands/task';
+import { Jobs } from './jobs';
+import { registerMcpServers } from './mcp';
+import { Boards } from './model/boards';
+import { followMovedFiles } from './moved-files';
+import { BoardPanel } from './panel/panel';
+import { Queues } from './queue';
+import { showGateStatus } from './status';
+import { Terminals } from './terminals';
+
+let runningJobs: Jobs | undefined;
+
+export function activate(extension: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel('Workgate', { log: true });
+  const boards = new Boards(log);
+  const terminals = new Terminals(boards);
+  const jobs = (runningJobs = new Jobs(terminals, log));
+  const queues = new Queues(jobs);
+  const agents = new Agents(jobs, terminals);
+  const panel: BoardPanel = new BoardPanel(extension.extensionUri, () => ({
+    boards,
+    jobs,
+    queues,
+    native,
+    log,
+    act: actOn,
+  }));
+  const actOn: Act = (entry, action) => act({ jobs, agents, panel, native }, entry, action);
+
+  const host: Host = {
+    ...{ extension, boards, log },
+    ...commandRegistry({ extension, boards, log }),
+    act: async (entry, action) =>
+      panel.showRefusal(entry, refusalHeading(action), await actOn(entry, action)),
+    run: (repo, ...call) => jobs.run(repo, {}, ...call),
+    reveal: (entry, at) => panel.reveal(entry, at),
+    showRefusal: (entry, heading, reasons) => panel.showRefusal(entry, heading, reasons),
+  };
+  const none = (): Promise<void> => Promise.resolve();
+  const native = {
+    needs: () => [],
+    onDidChangeNeeds: new vscode.EventEmitter<void>().event,
+    attend: none,
+    openDiff: none,
+    openSpecDiff: none,
+    openFinding: none,
+    openCommit: none,
+  };
+
+  registerBoardCommands(host, panel);
+  registerTaskCommands(host);
+  registerMcpServers(extension, boards);
+  extension.subscriptions.push(log, boards, terminals, jobs, panel);
+  extension.subscriptions.push(showGateStatus(boards, log), followMovedFiles(boards, log));
+}
+
+export async function deactivate(): Promise<void> {
+  await runningJobs?.stop();
+}

@@ -1,0 +1,71 @@
+import { acceptPaths } from '../../actions/accept';
+import { answerFinding } from '../../actions/answer';
+import { approveSpec } from '../../actions/approve';
+import { attest } from '../../actions/attest';
+import { runTaskChecks } from '../../actions/check';
+import type { Context } from '../../actions/context';
+import { moveTask } from '../../actions/move';
+import { newTask } from '../../actions/new';
+import { override } from '../../actions/override';
+import { promote } from '../../actions/promote';
+import type { QueueReport } from './messages';
+import { startTask } from '../../actions/start';
+import { submitTask } from '../../actions/submit';
+import { commentOn, giveVerdict } from '../../actions/verdict';
+import type { Launcher } from '../../host/agents/launch-plan';
+import { openWorkspace } from '../../host/workspace';
+import type { JobEvent } from './messages';
+
+interface EditorContext extends Context {
+  launcher: Launcher;
+  onReport: (report: QueueReport) => void;
+}
+
+/** Every action that the editor offers. Arguments and results must survive a structured clone. */
+const ACTIONS = {
+  ...{ newTask, moveTask, approveSpec, promote, runTaskChecks, submitTask },
+  ...{ giveVerdict, commentOn, answerFinding, attest, acceptPaths, override },
+  startTask,
+} satisfies Record<string, (ctx: EditorContext, ...args: never[]) => unknown>;
+
+export type ActionName = keyof typeof ACTIONS;
+export type ArgumentsOf<Name extends ActionName> =
+  Parameters<(typeof ACTIONS)[Name]> extends [unknown, ...infer Rest] ? Rest : never;
+export type ResultOf<Name extends ActionName> = Awaited<ReturnType<(typeof ACTIONS)[Name]>>;
+
+/** A check may print 100 MB. The log on disk keeps its end; the editor gets this much at this pace. */
+const OUTPUT = { characters: 16_000, everyMs: 100 };
+
+export async function runAction(
+  root: string,
+  name: ActionName,
+  args: unknown[],
+  signal: AbortSignal,
+  emit: (...event: JobEvent) => Promise<void>,
+): Promise<unknown> {
+  let printed = '';
+  let timer: NodeJS.Timeout | undefined;
+  const flush = (): void => {
+    clearTimeout(timer);
+    if (printed !== '') void emit('output', printed);
+    [printed, timer] = ['', undefined];
+  };
+  const ctx: EditorContext = {
+    ws: openWorkspace(root),
+    // The click, form or input box that led here is the person's yes.
+    caller: { kind: 'person', confirm: () => Promise.resolve(true) },
+    signal,
+    progress: (step) => void emit('progress', step),
+    output(text) {
+      printed = (printed + text).slice(-OUTPUT.characters);
+      timer ??= setTimeout(flush, OUTPUT.everyMs);
+    },
+    launcher: (plan) => emit('launch', plan),
+    onReport: (report) => void emit('report', report),
+  };
+  try {
+    return await (ACTIONS[name] as (ctx: EditorContext, ...args: unknown[]) => unknown)(ctx, ...args);
+  } finally {
+    flush();
+  }
+}

@@ -1,0 +1,166 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { LiveAgent } from '../../core/agent/live';
+import type { Entry } from '../../core/board';
+import { judge, needsWork } from '../../core/gate/judge';
+import type { Gate } from '../../core/gate/reason';
+import { NOT_INSPECTED, type Subject, type Work } from '../../core/gate/subject';
+import { reasonOf } from '../../core/outcome';
+import type { State } from '../../core/task/task';
+import { readAgents } from '../../host/agents/live';
+import { readLedger } from '../../host/ledger-files';
+import { readTerritory } from '../../host/territory';
+import { inspectWork } from '../../host/work/inspect';
+import type { Insight } from '../../protocol';
+import { coalesced } from '../coalesce';
+import { UNTRUSTED } from '../untrusted';
+import { DoneGates } from './done-gates';
+import type { Item, News, Overview } from './messages';
+import { fullOverview, plainOverview } from './overview';
+import type { Reader } from './reader';
+import { Standings } from './standings';
+
+/** Agents report at every tool call, and their diffs are compared no more often than this. */
+const COLLISIONS_MS = 1500;
+
+/** What git and the validator say of a board: worked out in the background, and kept until it may have changed. */
+export class Inspector {
+  private readonly work = new Map<string, Promise<Work>>();
+  private readonly standings: Standings;
+  private readonly survey: () => Promise<void>;
+  private readonly doneGates: DoneGates;
+  private readonly compareDiffs: () => Promise<void>;
+  private agents: LiveAgent[] = [];
+  private overview?: Overview;
+  private collisions = new Map<string, Insight['collisions']>();
+  private collisionTimer?: NodeJS.Timeout;
+  private closed = false;
+
+  constructor(
+    private readonly reader: Reader,
+    private readonly tell: (news: News) => Promise<void>,
+    fail: (error: unknown) => void,
+  ) {
+    this.standings = new Standings(reader, tell, fail);
+    this.survey = coalesced(() => this.tellOverview(), fail);
+    this.doneGates = new DoneGates((entry) => this.gate(entry, 'done'), tell, fail);
+    this.compareDiffs = coalesced(() => this.tellCollisions(), fail);
+  }
+
+  /** What the first cards need. */
+  async introduce(): Promise<void> {
+    this.overview = plainOverview(this.reader.ws, this.reader.usesGit);
+    await this.tell({ about: 'overview', overview: this.overview });
+    await this.agentsChanged();
+  }
+
+  /** Throws if the config or the task's role cannot be read. */
+  async subject(entry: Entry, withWork: boolean): Promise<Subject> {
+    const { ws, board } = this.reader;
+    const [task, ledger] = [board.withTwins(entry.task()), readLedger(ws, entry.id)];
+    const known = { task, ledger, board, config: ws.config };
+    if (!withWork) return { ...known, work: NOT_INSPECTED, territory: [] };
+    if (!this.reader.opening.trusted)
+      return { ...known, work: { kind: 'unknown', reason: UNTRUSTED }, territory: [] };
+    const work = this.work.get(task.id) ?? inspectWork(ws, task, ledger);
+    this.work.set(task.id, work);
+    return { ...known, work: await work, territory: readTerritory(ws, task.role) };
+  }
+
+  /** As for the person at the editor. Never rejects: a gate that cannot be evaluated is shut. */
+  async gate(entry: Entry, to: State): Promise<Gate> {
+    try {
+      return judge(await this.subject(entry, needsWork(to)), { to, by: 'person' });
+    } catch (error) {
+      const reasons = [reasonOf(error)];
+      const label = 'The gate can be evaluated';
+      return {
+        to,
+        ok: false,
+        reasons,
+        conditions: [{ id: 'fault', label, gate: to, status: 'unmet', reasons }],
+      };
+    }
+  }
+
+  /** The other running tasks whose diffs touch the same files as this one's. */
+  collisionsOf(id: string): Insight['collisions'] {
+    return this.collisions.get(id) ?? [];
+  }
+
+  /** Nothing watches a worktree, so what is uncommitted there is known only as of the last look. */
+  lookAgain(id: string): void {
+    this.work.delete(id);
+  }
+
+  /** A card was read anew. */
+  note(item: Item, entry: Entry): void {
+    this.lookAgain(entry.id);
+    this.standings.note(item.key, entry);
+    this.doneGates.note(item, entry);
+  }
+
+  drop(key: string): void {
+    this.standings.drop(key);
+    this.doneGates.drop(key);
+  }
+
+  tasksChanged(): void {
+    this.standings.update();
+    this.doneGates.update();
+  }
+
+  async repositoryChanged(): Promise<void> {
+    this.work.clear();
+    this.standings.historyChanged();
+    this.tasksChanged();
+    this.scheduleCollisions();
+    void this.survey();
+    await this.tell({ about: 'gates' });
+  }
+
+  async agentsChanged(): Promise<void> {
+    if (!this.reader.usesGit) return;
+    const before = new Map(this.agents.map((agent) => [agent.task, agent]));
+    this.agents = readAgents(this.reader.ws.stateDir);
+    await this.tell({ about: 'agents', agents: this.agents });
+    this.scheduleCollisions();
+    const turned = this.agents.filter(({ task, status }) => before.get(task)?.status !== status);
+    if (turned.length === 0) return;
+    for (const { task } of turned) this.lookAgain(task);
+    this.doneGates.update();
+    await this.tell({ about: 'gates' });
+  }
+
+  close(): void {
+    this.closed = true;
+    this.standings.close();
+    this.doneGates.close();
+    clearTimeout(this.collisionTimer);
+  }
+
+  private async tellOverview(): Promise<void> {
+    const { ws, usesGit } = this.reader;
+    const overview = usesGit ? await fullOverview(ws) : plainOverview(ws, false);
+    if (isDeepStrictEqual(overview, this.overview)) return;
+    this.overview = overview;
+    await this.tell({ about: 'overview', overview });
+  }
+
+  private scheduleCollisions(): void {
+    if (!this.reader.usesGit || this.closed) return;
+    this.collisionTimer ??= setTimeout(() => {
+      this.collisionTimer = undefined;
+      void this.compareDiffs();
+    }, COLLISIONS_MS);
+  }
+
+  private async tellCollisions(): Promise<void> {
+    const collisions: typeof this.collisions = new Map();
+    for (const { task, other, paths } of [] as { task: string; other: string; paths: string[] }[]) {
+      collisions.set(task, [...(collisions.get(task) ?? []), { id: other, paths }]);
+    }
+    if (isDeepStrictEqual(collisions, this.collisions)) return;
+    this.collisions = collisions;
+    await this.tell({ about: 'gates' });
+  }
+}

@@ -1,0 +1,66 @@
+import type { LiveAgent } from '../../core/agent/live';
+import type { Config } from '../../core/config/schema';
+import type { Gate, Reason, Standing } from '../../core/gate/reason';
+import type { Ledger } from '../../core/ledger/ledger';
+import type { Task } from '../../core/task/task';
+import type { LaunchPlan } from '../../host/agents/launch-plan';
+import type { Card } from '../../protocol';
+
+type HookStatus = { kind: 'armed' } | { kind: 'missing' | 'outdated'; message: string };
+export interface QueueReport {
+  reviewing: string[];
+  landing: string[];
+  waiting: { task: string; reason: Reason }[];
+}
+
+/** One task file, with what its card takes from the rest of the board. */
+export interface Item extends Pick<Card, 'key' | 'blockedBy' | 'derived' | 'frozen'> {
+  task: Task;
+  text: string;
+  /** Absent in done, where most ledgers are and few are looked at. */
+  ledger: Ledger | undefined;
+}
+
+/** What holds for a repository as a whole. */
+export interface Overview {
+  hasBoard: boolean;
+  /** The workspace is trusted, and the board is at the top of a repository. */
+  usesGit: boolean;
+  config: Config;
+  roles: string[];
+  notices: Reason[];
+  /** Undefined without git. */
+  hooks: HookStatus | undefined;
+  /** Why a task's board writes wait, by id. */
+  writesWait: Map<string, string>;
+}
+
+export type News =
+  | { about: 'tasks'; put: Item[]; removed: string[]; complete: boolean }
+  | { about: 'overview'; overview: Overview }
+  | { about: 'agents'; agents: LiveAgent[] }
+  | { about: 'standings'; standings: Map<string, Standing> }
+  | { about: 'done-gate'; key: string; gate: Gate }
+  /** Any gate or insight may have changed. */
+  | { about: 'gates' }
+  /** The board is now in another checkout. */
+  | { about: 'relocated' };
+
+/** What a running action tells whoever started it. */
+export interface JobListener {
+  progress(label: string): void;
+  output(text: string): void;
+  launch(plan: LaunchPlan): void;
+  report(report: QueueReport): void;
+}
+
+export type JobEvent = {
+  [Name in keyof JobListener]: [Name, ...Parameters<JobListener[Name]>];
+}[keyof JobListener];
+
+/** What a worker may call in the extension host. */
+export interface Listener {
+  news(handle: number, news: News): void;
+  job(job: number, event: JobEvent): void;
+  warn(message: string): void;
+}

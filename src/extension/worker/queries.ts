@@ -1,0 +1,103 @@
+import { specChange } from '../../actions/show';
+import { type CommitChange, commitChange, type TaskChange, taskChange } from '../../actions/task-change';
+import type { Entry } from '../../core/board';
+import { type Journey, journeyOf } from '../../core/flow';
+import type { Gate } from '../../core/gate/reason';
+import { dependenciesOf, graphOf } from '../../core/graph';
+import { Fault, type Outcome } from '../../core/outcome';
+import type { State } from '../../core/task/task';
+import { readLedger } from '../../host/ledger-files';
+import type { Workspace } from '../../host/workspace';
+import type { Detail, GraphView, Insight } from '../../protocol';
+import { inSlices } from '../slices';
+import { UNTRUSTED } from '../untrusted';
+import type { TaskFile } from './board-files';
+import { detailOf, insightOf } from './insight';
+import type { Reader } from './reader';
+
+/** What the host may ask about a board. */
+export class Queries {
+  constructor(private readonly reader: Reader) {}
+
+  reconcile(): Promise<void> {
+    return this.reader.reconcile();
+  }
+
+  rereadAgents(): Promise<void> {
+    return this.reader.inspector.agentsChanged();
+  }
+
+  gate(key: string, to: State): Promise<Gate> {
+    return this.reader.inspector.gate(this.file(key).entry, to);
+  }
+
+  lookAgain(key: string): void {
+    this.reader.inspector.lookAgain(this.file(key).entry.id);
+  }
+
+  /** Leaves out cards that are gone. */
+  insights(keys: string[]): Promise<Insight[]> {
+    const entries = keys.flatMap((key) => this.reader.file(key)?.entry ?? []);
+    return Promise.all(entries.map((entry) => insightOf(this.reader, entry)));
+  }
+
+  detail(key: string): Promise<Detail> {
+    return detailOf(this.reader, this.file(key));
+  }
+
+  change(key: string, sinceLastRound: boolean): Promise<Outcome<TaskChange>> {
+    return taskChange(this.trusted, this.file(key).entry.task(), sinceLastRound);
+  }
+
+  commitChange(commit: string): Promise<Outcome<CommitChange>> {
+    return commitChange(this.trusted.git, commit);
+  }
+
+  specChange(key: string): ReturnType<typeof specChange> {
+    const task = this.file(key).entry.task();
+    return specChange(this.trusted, { task, ledger: readLedger(this.reader.ws, task.id) });
+  }
+
+  /** The cards whose file holds every word, whatever the case. */
+  search(query: string): string[] {
+    const words = query.split(/\s+/).filter(Boolean);
+    const patterns = words.map((word) => new RegExp(word.replace(/[^\p{L}\p{N}]/gu, escaped), 'iu'));
+    const holdsAll = ({ entry, text }: TaskFile): boolean =>
+      patterns.every((pattern) => pattern.test(text) || pattern.test(entry.path));
+    return [...this.reader.cards()].flatMap(({ key, file }) => (holdsAll(file) ? key : []));
+  }
+
+  graph(): GraphView {
+    const { board } = this.reader;
+    const { cycles, criticalPath } = graphOf(board);
+    const keyOf = (entry: Entry): string => this.reader.keyOf(entry);
+    const keysOf = (ids: string[]): string[] => ids.flatMap((id) => board.find(id).slice(0, 1).map(keyOf));
+    const edges = board.entries.flatMap((entry) =>
+      dependenciesOf(board, entry.head()).map((needed): [string, string] => [keyOf(needed), keyOf(entry)]),
+    );
+    return { edges, criticalPaths: [keysOf(criticalPath)], cycles: cycles.map(keysOf) };
+  }
+
+  async journeys(): Promise<Journey[]> {
+    const journeys: Journey[] = [];
+    await inSlices(this.reader.cards(), (card) => {
+      journeys.push((card.journey ??= journeyOf(readLedger(this.reader.ws, card.file.entry.id).records)));
+    });
+    return journeys;
+  }
+
+  private get trusted(): Workspace {
+    if (!this.reader.opening.trusted) throw new Fault(UNTRUSTED.code, UNTRUSTED.message, UNTRUSTED.fix);
+    return this.reader.ws;
+  }
+
+  private file(key: string): TaskFile {
+    const file = this.reader.file(key);
+    if (!file) throw new Fault('unknown-task', 'That task is no longer on the board.', 'Choose another.');
+    return file;
+  }
+}
+
+function escaped(character: string): string {
+  return `\\u{${(character.codePointAt(0) ?? 0).toString(16)}}`;
+}

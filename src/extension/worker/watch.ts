@@ -1,0 +1,77 @@
+import { basename, join } from 'node:path';
+import { type FSWatcher, watch } from 'chokidar';
+import { idOfLedger, SETTINGS_DIR, stateOfPath, WORK_DIR } from '../../core/paths';
+import { STATES } from '../../core/task/task';
+import { liveDir } from '../../host/agents/live';
+import type { Workspace } from '../../host/workspace';
+import { within } from '../within';
+
+/** What an event puts in doubt. `tree` is any number of files: one event may stand for a whole folder's move. */
+export type Doubt = { about: 'file'; path: string } | { about: 'tree' | 'settings' | 'git' | 'agents' };
+
+export interface Watcher {
+  close(): Promise<void>;
+}
+
+const IN_CHECKOUT = new RegExp(`^(${WORK_DIR}(/(${STATES.join('|')})(/.*)?)?|\\${SETTINGS_DIR}(/.*)?)$`, 's');
+
+/** What gates, hooks and waiting writes depend on. Objects, logs and other worktrees' state are left out. */
+const IN_GIT =
+  /^(|HEAD|\w+_HEAD|config|packed-refs|rebase-(merge|apply)|refs|(refs\/(heads|remotes|workgate)|reftable|hooks)(\/.*)?)$/;
+
+function doubtOf(path: string, isFolder: boolean): Doubt | undefined {
+  if (isFolder) return { about: 'tree' };
+  if (basename(path).startsWith('.')) return undefined;
+  if (stateOfPath(path) ?? idOfLedger(path)) return { about: 'file', path };
+  return path.startsWith(SETTINGS_DIR) ? { about: 'settings' } : undefined;
+}
+
+/**
+ * Watches a board's files and, with `git`, its refs and live agents. It never enters the code or a worktree.
+ * Whatever changed before the watches were in place is put in doubt once they are.
+ */
+export function watchBoard(
+  ws: Workspace,
+  git: boolean,
+  doubt: (doubt: Doubt) => void,
+  fail: (error: unknown) => void,
+): Watcher {
+  const start = (paths: string[], wanted: (path: string) => boolean, onReady: Doubt): FSWatcher =>
+    watch(paths, {
+      ignored: (path) => !wanted(path),
+      ignoreInitial: true,
+      followSymlinks: false,
+      atomic: false,
+    })
+      .on('ready', () => doubt(onReady))
+      .on('error', fail);
+
+  const folders = [WORK_DIR, SETTINGS_DIR].map((folder) => join(ws.root, folder));
+  const inCheckout = (path: string): string => within(ws.root, path) ?? '';
+  const watchers = [
+    start(folders, (path) => IN_CHECKOUT.test(inCheckout(path)), { about: 'tree' }).on(
+      'all',
+      (event, path) => {
+        const found = doubtOf(inCheckout(path), event.endsWith('Dir'));
+        if (found) doubt(found);
+      },
+    ),
+  ];
+
+  if (git) {
+    const { gitDir, commonDir } = ws.repository;
+    const [gitDirs, agents] = [[...new Set([gitDir, commonDir])], liveDir(ws.stateDir)];
+    const isGit = (path: string): boolean =>
+      !path.endsWith('.lock') && gitDirs.some((dir) => IN_GIT.test(within(dir, path) ?? '..'));
+    watchers.push(
+      start(gitDirs, isGit, { about: 'git' }).on('all', () => doubt({ about: 'git' })),
+      start([agents], () => true, { about: 'agents' }).on('all', () => doubt({ about: 'agents' })),
+    );
+  }
+
+  return {
+    async close() {
+      await Promise.all(watchers.map((watcher) => watcher.close()));
+    },
+  };
+}
