@@ -2,5 +2,8 @@ import type { Group } from '../cli';
 
 export const seat: Group = {
   heading: 'For an agent',
-  commands: {},
+  commands: {
+    orient: () => import('../commands/orient'),
+    mcp: () => import('../commands/mcp'),
+  },
 };

@@ -1,5 +1,6 @@
-import type { Reason } from '../gate/reason';
-import { shellWord } from '../words';
+import { bullets } from '../agent/template';
+import { forAgent, type Reason } from '../gate/reason';
+import { printable, shellWord } from '../words';
 import { UNKNOWN } from './machine';
 
 // An agent reads these, so no fix names a person's command.
@@ -108,3 +109,14 @@ export const denials = {
   taskRemoved: (id: string) =>
     denial('task-removed', `This takes ${id} off the board, and its spec is approved.`, ASK),
 } satisfies Record<string, (...details: string[]) => Reason>;
+
+const MAX_LISTED = 12;
+
+/** Reasons as an agent reads them: each once, and with nothing that only a person may do. */
+export function listReasons(reasons: readonly Reason[]): string {
+  const items = [
+    ...new Set(reasons.map(forAgent).map(({ code, message, fix }) => `${message} (${code})\n${fix}`)),
+  ];
+  const rest = items.length > MAX_LISTED ? [`And ${items.length - MAX_LISTED} more.`] : [];
+  return printable(bullets([...items.slice(0, MAX_LISTED), ...rest]));
+}

@@ -11,8 +11,6 @@ export interface Machine {
   /** File names match whatever their case. */
   foldsCase: boolean;
   home: string;
-  /** The folder that the running Workgate was loaded from. */
-  installation: string;
   env: Readonly<Record<string, string | undefined>>;
   /** Follows links. Undefined when nothing is there. */
   kind(path: string): 'file' | 'folder' | undefined;

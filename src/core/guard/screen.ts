@@ -26,8 +26,7 @@ export type Concern =
   /** `before` is absent for a file that comes from outside the board, and `after.text` where it cannot be told. */
   | { kind: 'task-written'; checkout: Checkout; before?: TaskFile; after: { path: string; text?: string } }
   | { kind: 'task-removed'; checkout: Checkout; before: TaskFile }
-  /** The path may be a folder. */
-  | { kind: 'code'; checkout: Checkout; task: string; path: string; removed: boolean }
+  | { kind: 'code'; checkout: Checkout; task: string; path: string; removed: boolean; isFolder: boolean }
   | { kind: 'landing'; checkout: Checkout; ref: string };
 
 const MAX_FILES = 2000;
@@ -245,7 +244,8 @@ function code({ checkout, path }: Place, isRemoved: boolean, scene: Scene): Conc
     own !== undefined && (checkout.task === undefined ? here?.task !== undefined : checkout.task !== own);
   if (strays) return refused(denials.otherCheckout(joinPath(checkout.top, path), own));
   const task = checkout.task ?? own;
+  const isFolder = scene.machine.kind(joinPath(checkout.top, path)) === 'folder';
   return task === undefined || !isKnown(path)
     ? []
-    : [{ kind: 'code', checkout, task, path, removed: isRemoved }];
+    : [{ kind: 'code', checkout, task, path, removed: isRemoved, isFolder }];
 }

@@ -66,7 +66,6 @@ export function sceneOf({
     windows,
     foldsCase,
     home: base,
-    installation: '/opt/wg/dist',
     env: { CLAUDE_PROJECT_DIR: root, CLAUDECODE: '1', TMPDIR: '/tmp' },
     real,
     kind: (path) => under(path).map((rest) => (rest === '' ? 'file' : 'folder'))[0],

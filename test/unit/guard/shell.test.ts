@@ -200,8 +200,7 @@ const DENIED = {
     'npm exec -- workgate approve 1',
     'yarn workgate approve 1',
     'node .workgate/bin/workgate.cjs approve 1',
-    'node /opt/wg/dist/cli.cjs approve 1',
-    'node node_modules/workgate/dist/cli.cjs approve 1',
+    'node node_modules/workgate/dist/workgate.cjs approve 1',
     '$(which workgate) approve 1',
   ],
   destructive: [

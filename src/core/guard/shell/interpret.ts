@@ -216,7 +216,7 @@ function execute(program: string, args: () => string[], shell: Shell, stdin: Tex
   const source = (script: string, where = subshell(shell)): Text => run(parse(script), where, stdin);
   const exec = ([next, ...rest]: string[], where = subshell(shell)): Text =>
     next === undefined ? unknown : execute(next, () => rest, where, stdin);
-  const knows = (word: string): boolean => programFor(word, shell) !== undefined;
+  const knows = (word: string): boolean => programFor(word) !== undefined;
 
   return nested(shell, () => {
     const body = shell.functions.get(program);
@@ -229,7 +229,7 @@ function execute(program: string, args: () => string[], shell: Shell, stdin: Tex
     }
     const written = program.includes('/') && shell.trace.files.has(locate(shell, program));
     if (written) return exec(['sh', program, ...args()]);
-    const known = programFor(program, shell);
+    const known = programFor(program);
     if (!known) shell.trace.opaque = true;
     return known?.({ name: programName(program), args, stdin, shell, knows, exec, source }) ?? unknown;
   });

@@ -1,11 +1,11 @@
-import { folderOf, nameOf } from '../machine';
+import { nameOf } from '../machine';
 import { BUILTINS } from './builtins';
 import { FILE_PROGRAMS } from './files';
 import { find } from './find';
 import { git } from './git';
 import { INTERPRETERS } from './inline-script';
 import { POWERSHELL } from './powershell';
-import { locate, named, record, unsetVariables, type Call, type Program, type Shell } from './shell';
+import { named, record, unsetVariables, type Call, type Program } from './shell';
 import { WRAPPERS } from './wrappers';
 
 function workgate(call: Call): undefined {
@@ -52,11 +52,6 @@ export function programName(word: string): string {
 }
 
 /** Undefined for a program whose effects are not known. */
-export function programFor(word: string, shell: Shell): Program | undefined {
-  const name = programName(word);
-  if (name !== 'cli.cjs') return PROGRAMS.get(name.replace(/^(python)[\d.]+$|^(mkfs)\..*/, '$1$2'));
-  const folder = folderOf(locate(shell, word));
-  return folder === shell.trace.machine.installation || folder.endsWith('/workgate/dist')
-    ? workgate
-    : undefined;
+export function programFor(word: string): Program | undefined {
+  return PROGRAMS.get(programName(word).replace(/^(python)[\d.]+$|^(mkfs)\..*/, '$1$2'));
 }
