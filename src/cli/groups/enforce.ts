@@ -2,5 +2,7 @@ import type { Group } from '../cli';
 
 export const enforce: Group = {
   heading: 'Enforcement',
-  commands: {},
+  commands: {
+    hook: () => import('../commands/hook'),
+  },
 };
