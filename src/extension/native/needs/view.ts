@@ -1,0 +1,70 @@
+import * as vscode from 'vscode';
+import { MOST_COUNTED, type NeedKind } from '../../../core/attention';
+import { oneLine, plural } from '../../../core/words';
+import type { Host } from '../../api';
+import type { Item, NeedsList } from './list';
+
+const MOST_SHOWN = 100;
+
+const LOOKS: Record<NeedKind, [icon: string, color?: string]> = {
+  input: ['comment-unresolved', 'editorWarning.foreground'],
+  failed: ['error', 'editorError.foreground'],
+  stalled: ['debug-pause', 'editorWarning.foreground'],
+  frozen: ['lock', 'editorError.foreground'],
+  invalid: ['circle-slash', 'editorError.foreground'],
+  spec: ['checklist'],
+  scope: ['warning', 'editorWarning.foreground'],
+  review: ['eye', 'editorInfo.foreground'],
+  land: ['git-merge', 'testing.iconPassed'],
+};
+
+/** A clock time, unlike "5 min ago", stays true with no timer. */
+function sinceText(since: string): string {
+  const time = new Date(since);
+  const isToday = time.toDateString() === new Date().toDateString();
+  const format = isToday ? ({ timeStyle: 'short' } as const) : ({ month: 'short', day: 'numeric' } as const);
+  return `since ${time.toLocaleString(vscode.env.language, format)}`;
+}
+
+/** A row is its card's key, which is what task commands take. */
+class Row extends vscode.TreeItem {
+  readonly key: string;
+
+  constructor({ entry, kind, summary, since, blocks }: Item, namesRepository: boolean) {
+    const { id, title, state } = entry.task;
+    super(`${id}: ${summary}`);
+    const facts = [
+      namesRepository && entry.repo.name,
+      blocks > 0 && `blocks ${blocks}${blocks < MOST_COUNTED ? '' : '+'}`,
+      since && sinceText(since),
+    ].filter(Boolean);
+    const [icon, color] = LOOKS[kind];
+    this.id = this.key = entry.key;
+    this.description = [...facts, oneLine(title)].join(' · ');
+    this.tooltip = [`${id} ${oneLine(title)}`, summary, facts.join(' · ')].join('\n').trim();
+    this.accessibilityInformation = { label: [`${id} ${oneLine(title)}`, summary, ...facts].join(', ') };
+    this.iconPath = new vscode.ThemeIcon(
+      icon,
+      color === undefined ? undefined : new vscode.ThemeColor(color),
+    );
+    this.contextValue = state;
+    this.command = { title: summary, command: 'workgate.attend', arguments: [{ key: entry.key }] };
+  }
+}
+
+export function showNeedsView(host: Host, list: NeedsList): vscode.Disposable {
+  const view = vscode.window.createTreeView<Row>('workgate.needs', {
+    treeDataProvider: {
+      onDidChangeTreeData: list.onDidChange,
+      getTreeItem: (row) => row,
+      getChildren: () =>
+        list.items.slice(0, MOST_SHOWN).map((item) => new Row(item, host.boards.repositories.length > 1)),
+    },
+  });
+  const counting = list.onDidChange(() => {
+    const { length } = list.items;
+    view.badge = { value: length, tooltip: plural(length, 'task needs you', 'tasks need you') };
+    view.message = length > MOST_SHOWN ? `The first ${MOST_SHOWN} of ${length}.` : undefined;
+  });
+  return vscode.Disposable.from(view, counting);
+}
