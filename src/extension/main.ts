@@ -10,6 +10,7 @@ import { Jobs } from './jobs';
 import { registerMcpServers } from './mcp';
 import { Boards } from './model/boards';
 import { followMovedFiles } from './moved-files';
+import { activateNative } from './native';
 import { BoardPanel } from './panel/panel';
 import { Queues } from './queue';
 import { showGateStatus } from './status';
@@ -43,16 +44,7 @@ export function activate(extension: vscode.ExtensionContext): void {
     reveal: (entry, at) => panel.reveal(entry, at),
     showRefusal: (entry, heading, reasons) => panel.showRefusal(entry, heading, reasons),
   };
-  const none = (): Promise<void> => Promise.resolve();
-  const native = {
-    needs: () => [],
-    onDidChangeNeeds: new vscode.EventEmitter<void>().event,
-    attend: none,
-    openDiff: none,
-    openSpecDiff: none,
-    openFinding: none,
-    openCommit: none,
-  };
+  const native = activateNative(host);
 
   registerBoardCommands(host, panel);
   registerTaskCommands(host);

@@ -1,3 +1,4 @@
+import * as v from 'valibot';
 import * as vscode from 'vscode';
 import { Fault, type Outcome } from '../../core/outcome';
 import { some } from '../../core/words';
@@ -8,6 +9,8 @@ import { pickRepository, pickTask } from '../prompts';
 import { plain } from '../text';
 import { taskIn } from './register';
 
+const namesRepository = v.object({ repo: v.string() });
+
 /** For a refusal that belongs to no card. Throws it, for the command's edge to show. */
 export function demand<T extends object>(outcome: Outcome<T>): T {
   if (outcome.ok) return outcome;
@@ -16,7 +19,7 @@ export function demand<T extends object>(outcome: Outcome<T>): T {
   throw new Fault(reasons[0]?.code ?? 'refused', each('message'), each('fix'));
 }
 
-/** Registers a command that works on one repository: a card's, the only one, or the one that the user picks. */
+/** Registers a command that works on one repository: the one named, a card's, the only one, or the one that the user picks. */
 export function repositoryCommand(
   host: Host,
   name: string,
@@ -26,7 +29,10 @@ export function repositoryCommand(
   host.command(name, async (argument) => {
     const { boards } = host;
     await boards.opened();
-    const repo = taskIn(boards, argument)?.repo ?? (await pickRepository(boards.repositories, title));
+    const named = v.is(namesRepository, argument)
+      ? boards.repository(argument.repo)
+      : taskIn(boards, argument)?.repo;
+    const repo = named ?? (await pickRepository(boards.repositories, title));
     return repo && run(repo);
   });
 }
@@ -71,7 +77,7 @@ async function showStatus(host: Host, panel: BoardPanel): Promise<void> {
         'unlock',
         'Install the git hooks',
         message,
-        () => vscode.commands.executeCommand('workgate.installHooks'),
+        () => vscode.commands.executeCommand('workgate.installHooks', { repo: repo.id }),
         repo,
       ),
     ),

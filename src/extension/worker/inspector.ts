@@ -7,6 +7,7 @@ import { NOT_INSPECTED, type Subject, type Work } from '../../core/gate/subject'
 import { reasonOf } from '../../core/outcome';
 import type { State } from '../../core/task/task';
 import { readAgents } from '../../host/agents/live';
+import { restoreHooks } from '../../host/hooks/install';
 import { readLedger } from '../../host/ledger-files';
 import { readTerritory } from '../../host/territory';
 import { inspectWork } from '../../host/work/inspect';
@@ -38,7 +39,7 @@ export class Inspector {
   constructor(
     private readonly reader: Reader,
     private readonly tell: (news: News) => Promise<void>,
-    fail: (error: unknown) => void,
+    private readonly fail: (error: unknown) => void,
   ) {
     this.standings = new Standings(reader, tell, fail);
     this.survey = coalesced(() => this.tellOverview(), fail);
@@ -140,7 +141,16 @@ export class Inspector {
 
   private async tellOverview(): Promise<void> {
     const { ws, usesGit } = this.reader;
-    const overview = usesGit ? await fullOverview(ws) : plainOverview(ws, false);
+    let overview = usesGit ? await fullOverview(ws) : plainOverview(ws, false);
+    // A hook manager may just have overwritten them. Restoring writes files, and so is tried once for each loss.
+    if (
+      overview.hooks &&
+      overview.hooks.kind !== 'armed' &&
+      !isDeepStrictEqual(overview.hooks, this.overview?.hooks)
+    ) {
+      await restoreHooks(ws).catch(this.fail);
+      overview = await fullOverview(ws);
+    }
     if (isDeepStrictEqual(overview, this.overview)) return;
     this.overview = overview;
     await this.tell({ about: 'overview', overview });

@@ -4,9 +4,9 @@ import type { Gate, Reason, Standing } from '../../core/gate/reason';
 import type { Ledger } from '../../core/ledger/ledger';
 import type { Task } from '../../core/task/task';
 import type { LaunchPlan } from '../../host/agents/launch-plan';
+import type { HookStatus } from '../../host/hooks/status';
 import type { Card } from '../../protocol';
 
-type HookStatus = { kind: 'armed' } | { kind: 'missing' | 'outdated'; message: string };
 export interface QueueReport {
   reviewing: string[];
   landing: string[];

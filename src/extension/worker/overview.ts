@@ -4,6 +4,7 @@ import type { Reason } from '../../core/gate/reason';
 import { reasonOf } from '../../core/outcome';
 import { CONFIG_PATH } from '../../core/paths';
 import { onOtherBranch, openDesk } from '../../host/commit/readiness';
+import { hookStatus } from '../../host/hooks/status';
 import { hasBoard } from '../../host/place';
 import { roleNames } from '../../host/roles';
 import type { Workspace } from '../../host/workspace';
@@ -44,7 +45,7 @@ export async function fullOverview(ws: Workspace): Promise<Overview> {
   const overview = plainOverview(ws, true);
   if (!overview.hasBoard || overview.notices.length > 0) return overview;
   try {
-    const [opened, hooks] = await Promise.all([openDesk(ws), undefined]);
+    const [opened, hooks] = await Promise.all([openDesk(ws), hookStatus(ws)]);
     // A held index.lock passes with no event that would take the notice down again.
     const notices = opened.ok ? [] : opened.reasons.filter(({ code }) => code !== 'index-locked');
     for (const { marker } of taskWorktrees(ws)) {
