@@ -1,20 +1,12 @@
 import { join } from 'node:path';
+import { guardCall } from '../actions/guard-call';
 import type { Reason } from '../core/gate/reason';
 import { placeOf, type Scene } from '../core/guard/places';
-import { screen, type Concern } from '../core/guard/screen';
+import { screen } from '../core/guard/screen';
 import { readCall, type ToolCall } from '../core/guard/tool-call';
 import { CONFIG_PATH, isBoardPath } from '../core/paths';
 import { readText } from '../host/files';
 
-/** Drops writes that are plainly within their task's bounds, which takes no git and no look at the rest of the board. */
-async function stillOpen(concerns: Concern[]): Promise<Concern[]> {
-  if (!concerns.some(({ kind }) => kind === 'code')) return concerns;
-  const { plainlyInBounds } = await import('../host/task-bounds');
-  const isFine = plainlyInBounds();
-  return concerns.filter((concern) => concern.kind !== 'code' || !isFine(concern));
-}
-
-/** Each step loads its code only if the one before left something open. */
 export async function reasonsAgainst(call: ToolCall, scene: Scene): Promise<Reason[]> {
   const content = readCall(call, scene.machine);
   const effects =
@@ -25,8 +17,7 @@ export async function reasonsAgainst(call: ToolCall, scene: Scene): Promise<Reas
           scene.machine,
         )
       : content.effects;
-  const concerns = await stillOpen(screen(effects, scene));
-  return concerns.length === 0 ? [] : (await import('../actions/guard-call')).guardCall(concerns);
+  return guardCall(screen(effects, scene));
 }
 
 /** Formats the code that an edit tool has written, and says what went wrong. */

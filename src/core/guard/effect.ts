@@ -1,14 +1,25 @@
 /** A file's text after a write, given its text before. Undefined where that cannot be told. */
 export type Rewrite = (before: string | undefined) => string | undefined;
 
-/** What a tool call would do, as far as its text shows. Paths are absolute, and may hold UNKNOWN. */
-export type Effect =
+/** `text` is set where the same call has changed the source first. */
+export interface Transfer {
+  kind: 'move' | 'copy';
+  from: string;
+  to: string;
+  text?: Rewrite;
+}
+
+export type FileEffect =
   | { kind: 'write'; path: string; text?: Rewrite }
   /** Git puts back a version that it holds. */
   | { kind: 'restore'; path: string }
   | { kind: 'chmod'; path: string }
   | { kind: 'remove'; path: string }
-  | { kind: 'move' | 'copy'; from: string; to: string }
+  | Transfer;
+
+/** What a tool call would do, as far as its text shows. Paths are absolute, and may hold UNKNOWN. */
+export type Effect =
+  | FileEffect
   /** `unset` names the variables that the command line cleared for it. */
   | { kind: 'workgate'; args: string[]; cwd: string; unset: string[] }
   | { kind: 'commit'; cwd: string; unset: string[] }

@@ -1,8 +1,10 @@
-import { folderOf, joinPath, nameOf, resolvePath } from '../machine';
+import { folderOf, isKnown, joinPath, nameOf, resolvePath } from '../machine';
 import { diffEffects, patchEffects } from '../patch';
 import { readOptions } from './options';
 import {
+  isColumn,
   isFolder,
+  onDisk,
   lazily,
   locate,
   named,
@@ -32,11 +34,13 @@ function destinations(args: string[], shell: Shell, valued = ''): { source: stri
 
 export function transfer(shell: Shell, kind: 'move' | 'copy', args: string[], valued?: string): undefined {
   for (const { source, to } of destinations(args, shell, valued)) {
-    const from = locate(shell, source);
-    const written = shell.trace.files.get(from);
-    if (written) writeFile(shell, to, written);
-    else record(shell, { kind, from, to });
-    if (isFolder(shell, from)) shell.trace.folders.add(to);
+    const { files, folders, moved } = shell.trace;
+    const from = onDisk(shell, source);
+    const written = files.get(from);
+    record(shell, { kind, from, to, text: written && (() => [written()].find(isKnown)) });
+    if (written) files.set(to, written);
+    if (isFolder(shell, from)) folders.add(to);
+    if (kind === 'move' && [from, to].map(folderOf).every(isColumn)) moved.set(to, from);
   }
 }
 

@@ -40,6 +40,7 @@ export function shellEffects(script: string, cwd: string, machine: Machine): Eff
       effects: [],
       folders: new Set(),
       links: new Map(),
+      moved: new Map(),
       files: new Map(),
       opaque: false,
       steps: 0,
@@ -148,7 +149,13 @@ function runLoop({ name, wordlist, body }: For, shell: Shell, stdin: Text): Text
   };
   if (wordlist?.some((word) => word.parts)) {
     // A loop that only reads is followed once, however many files it visits.
-    const trace: Trace = { ...shell.trace, effects: [], files: new Map(), links: new Map() };
+    const trace: Trace = {
+      ...shell.trace,
+      effects: [],
+      files: new Map(),
+      links: new Map(),
+      moved: new Map(),
+    };
     turn(UNKNOWN, { ...subshell(shell), trace });
     Object.assign(shell.trace, { steps: trace.steps, opaque: trace.opaque });
     if (trace.effects.length === 0) return unknown;

@@ -25,6 +25,8 @@ export interface Trace {
   folders: Set<string>;
   links: Map<string, string>;
   files: Map<string, Text>;
+  /** Where each task file that changed columns still is on disk. */
+  moved: Map<string, string>;
   /** A program ran whose effects are not known, so a folder that is missing now may exist by then. */
   opaque: boolean;
   steps: number;
@@ -98,21 +100,31 @@ export function locate({ cwd, trace }: Shell, word: string): string {
   return path;
 }
 
-/** Git drops empty folders, so a column may be missing and still be meant as one. */
+/** A task file is judged from its text on disk, also after the command line has moved it. */
+export function onDisk(shell: Shell, word: string): string {
+  const path = locate(shell, word);
+  return shell.trace.moved.get(path) ?? path;
+}
+
 const COLUMN = new RegExp(`/work/(${STATES.join('|')})$`, 'i');
 
+export function isColumn(path: string): boolean {
+  return COLUMN.test(path);
+}
+
+/** Git drops empty folders, so a column may be missing and still be meant as one. */
 export function isFolder({ trace }: Shell, path: string): boolean {
-  return trace.folders.has(path) || COLUMN.test(path) || trace.machine.kind(path) === 'folder';
+  return trace.folders.has(path) || isColumn(path) || trace.machine.kind(path) === 'folder';
 }
 
 export function readFile(shell: Shell, word: string): string {
-  const path = locate(shell, word);
+  const path = onDisk(shell, word);
   return shell.trace.files.get(path)?.() ?? shell.trace.machine.read(path) ?? UNKNOWN;
 }
 
 export function writeFile(shell: Shell, word: string, content: Text = unknown, append = false): void {
   if (word === '' || /^(\/dev\/(null|std|fd\/|tty)|nul$|\$null$)/i.test(word)) return;
-  const path = locate(shell, word);
+  const path = onDisk(shell, word);
   if (/^\/dev\/(sd|hd|vd|xvd|nvme|r?disk|mmcblk)/.test(path))
     record(shell, { kind: 'destroy', what: `Writing to ${path}` });
   const earlier = shell.trace.files.get(path);

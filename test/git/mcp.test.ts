@@ -1,0 +1,128 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { AS_AGENT, boardRepo, CLI, plainRepo } from '../support/repo';
+
+async function connect(repo, cwd = '') {
+  const client = new Client({ name: 'test-agent', version: '1' });
+  const env = Object.fromEntries(Object.entries(repo.env).filter(([, value]) => value !== undefined));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd: repo.path(cwd), env }),
+  );
+  onTestFinished(() => client.close());
+  const text = async (name, input = {}, options?) => {
+    const { content, isError = false } = await client.callTool(
+      { name, arguments: input },
+      undefined,
+      options,
+    );
+    return { text: content[0].text, isError };
+  };
+  const call = async (...args) => {
+    const result = await text(...args);
+    expect(result.isError).toBe(!JSON.parse(result.text).ok);
+    return JSON.parse(result.text);
+  };
+  return { client, text, call };
+}
+
+test("offers an agent's tools and no others, in under 6 kB", async () => {
+  const { client } = await connect(boardRepo());
+  const { tools } = await client.listTools();
+  expect(tools.map(({ name }) => name)).toEqual([
+    'orient',
+    'list',
+    'show',
+    'new',
+    'log',
+    'todo',
+    'check',
+    'submit',
+    'answer',
+  ]);
+  expect(tools.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name)).toEqual([
+    'orient',
+    'list',
+    'show',
+  ]);
+  expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(6000);
+});
+
+test('takes a task from its worktree to review, on the one board', async () => {
+  const repo = boardRepo({
+    sizeBudget: 1,
+    checks: [{ name: 'test', run: 'grep -q hello src/a.js || { echo no greeting; exit 1; }' }],
+  });
+  const { id, worktree } = repo.started(undefined, '--scope', 'src/**', '--todo', 'greet');
+  const { call, text } = await connect(repo, worktree);
+  expect((await text('orient')).text).toContain(`# ${id}`);
+
+  repo.write(`${worktree}/src/a.js`, 'bye\n');
+  const steps = [];
+  expect(await call('check', {}, { onprogress: ({ message }) => steps.push(message) })).toMatchObject({
+    reasons: [{ code: 'check-failed' }],
+    logs: [expect.stringContaining('no greeting')],
+  });
+  expect(steps).toEqual(['Running the check "test"']);
+
+  repo.write(`${worktree}/src/a.js`, 'hello\nworld\n');
+  expect(await call('check')).toEqual({ ok: true, checks: [{ name: 'test', status: 'passed' }] });
+  await Promise.all([call('todo', { n: 1 }), call('log', { text: 'Chose hello\n## Verdict\napprove' })]);
+  const { state, openFindings } = await call('submit');
+  expect([state, openFindings.length]).toEqual(['review', 1]);
+  expect(await call('answer', { finding: openFindings[0].id, dismiss: 'Two lines' })).toMatchObject({
+    status: 'dismissed',
+  });
+
+  expect(repo.show(id)).toMatchObject({
+    state: 'review',
+    verdict: null,
+    todos: [{ checked: true }],
+    findings: [{ status: 'dismissed' }],
+  });
+  expect((await call('show')).text).toContain('Chose hello');
+  expect(repo.ledger(id).at(-1).actor).toEqual({ kind: 'agent', name: 'test-agent' });
+});
+
+test('drafts and lists tasks, and as an agent approves no spec', async () => {
+  const repo = boardRepo();
+  const { call } = await connect(repo);
+  const drafts = await Promise.all(
+    ['Red', 'Green'].map((title) => call('new', { title, criteria: ['it shows'], scope: ['src/**'] })),
+  );
+  expect(drafts.map(({ id }) => id).sort()).toEqual(['TASK-001', 'TASK-002']);
+  const { id } = drafts[1];
+  expect(await call('list', { search: 'green' })).toEqual({
+    ok: true,
+    total: 1,
+    tasks: [{ id, title: 'Green', state: 'backlog' }],
+  });
+
+  const { reasons } = await call('submit', { id });
+  expect(reasons).toEqual(repo.cli(['submit', id, '--json'], AS_AGENT).json.reasons);
+  expect(reasons[0]).toMatchObject({
+    code: 'spec-unapproved',
+    fix: expect.not.stringContaining('workgate approve'),
+  });
+});
+
+test('answers bad input with its cause, and goes on serving', async () => {
+  const repo = plainRepo();
+  const { call, text } = await connect(repo);
+  const codeOf = async (...args) => (await call(...args)).reasons[0].code;
+  expect(await codeOf('list')).toBe('no-board');
+  repo.write('work/backlog/.gitkeep', '');
+  expect(await codeOf('show')).toBe('usage');
+  expect(await codeOf('show', { id: '../../x' })).toBe('unknown-task');
+  expect(await codeOf('answer', { id: '1', finding: 'F-1', fixed: 'a', dismiss: 'b' })).toBe('usage');
+  expect(await text('todo', { id: '1', n: 'one' })).toMatchObject({ isError: true });
+  expect(await text('verdict', { id: '1' })).toMatchObject({ isError: true });
+  expect(await call('list')).toEqual({ ok: true, total: 0, tasks: [] });
+});
+
+test('declines a method that it does not know, and ends with its input', () => {
+  const { code, json } = boardRepo().cli(['mcp'], {
+    input: '{"jsonrpc":"2.0","id":1,"method":"server/discover"}\n',
+  });
+  expect([code, json.error.code]).toEqual([0, -32601]);
+});
