@@ -1,5 +1,5 @@
 import { fillTemplate } from '../task/create';
-import { looseId, nextId } from '../task/ids';
+import { looseId, nextId, numberOf } from '../task/ids';
 import { outlineOf, type SectionKind } from '../task/outline';
 import { bodyOf } from '../task/spec';
 import { addSpec, appendLog, Draft, setField, setTicks } from '../task/splice';
@@ -27,6 +27,21 @@ export function assignIds(tasks: readonly BacklogTask[], taken: readonly string[
     next = nextId([next]);
   }
   return ids;
+}
+
+/** Follows a link in the source, which may be a bare number, or keep the `task-` of before a change of prefix. */
+export function linkResolver(
+  tasks: readonly BacklogTask[],
+  idHere: (task: BacklogTask) => string | undefined,
+): Conversion['resolve'] {
+  const byId = new Map(tasks.map((task) => [looseId(task.id), task]));
+  const byNumber = new Map(
+    tasks.filter(({ id }) => !/^draft/i.test(id)).map((task) => [numberOf(task.id), task]),
+  );
+  return (link) => {
+    const task = byId.get(looseId(link)) ?? byNumber.get(looseId(link).replace(/^task-/, ''));
+    return task && idHere(task);
+  };
 }
 
 export interface Conversion {
