@@ -62,6 +62,11 @@ export function countSendBacks(events: readonly AgentEvent[]): number {
   return count;
 }
 
+/** In the middle of a turn, as opposed to gone, or idle at its prompt. */
+export function isBusy({ running, status }: LiveAgent): boolean {
+  return running && (status === 'working' || status === 'needs-input');
+}
+
 function statusAfter(agent: LiveAgent, event: AgentEvent): Pick<LiveAgent, 'status' | 'detail'> {
   switch (event.type) {
     case 'sent-back':
@@ -72,13 +77,9 @@ function statusAfter(agent: LiveAgent, event: AgentEvent): Pick<LiveAgent, 'stat
       return event.status === 'finished' && agent.status === 'asks-person'
         ? agent
         : { detail: undefined, ...event };
-    case 'exited': {
-      const saysMore =
-        agent.status === 'asks-person' ||
-        agent.status === 'usage-limit' ||
-        (agent.status === 'failed' && event.status === 'finished');
-      return saysMore ? agent : { detail: undefined, ...event };
-    }
+    case 'exited':
+      // How a turn ended says more than how the process went afterwards.
+      return isBusy(agent) || event.status === 'usage-limit' ? { detail: undefined, ...event } : agent;
     default:
       return agent;
   }

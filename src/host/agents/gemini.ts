@@ -51,11 +51,11 @@ function attach(prompt: string, scratch: string): { flags: string[]; message: st
 function projectSettings(cwd: string, mcp: Session['mcp']): Files {
   const folder = join(cwd, '.gemini');
   const settings = { ...hookSettings('gemini'), mcpServers: { workgate: { ...mcp, trust: true } } };
-  if (existsSync(join(folder, 'settings.json'))) return {};
-  return {
+  const files = {
     [join(folder, '.gitignore')]: '/settings.json\n/.gitignore\n',
     [join(folder, 'settings.json')]: JSON.stringify(settings),
   };
+  return Object.keys(files).some(existsSync) ? {} : files;
 }
 
 export const gemini: Adapter = {
