@@ -1,9 +1,10 @@
 import { Fault } from '../../core/outcome';
 import { self } from '../agents/self';
 import { inside } from '../files';
+import { VENDORED_CLI } from '../hook-formats';
 import { readScript, writeScript } from './files';
 
-export const VENDORED_CLI = '.workgate/bin/workgate.cjs';
+export { VENDORED_CLI };
 
 /** The text of the one-file CLI that belongs to this very build. */
 export function runningBuild(): string {

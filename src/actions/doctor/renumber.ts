@@ -1,0 +1,188 @@
+import { basename, join } from 'node:path';
+import type { Board } from '../../core/board';
+import { ledgerDamage } from '../../core/gate/approval';
+import { readable } from '../../core/gate/spec';
+import { recordsOfFile, renumberedPath, tipsOf } from '../../core/history/twins';
+import { lastOf } from '../../core/ledger/history';
+import { appendEvents, type Ledger, parseLedger, sealLine } from '../../core/ledger/ledger';
+import type { LedgerRecord } from '../../core/ledger/record';
+import { Fault } from '../../core/outcome';
+import { branchOf, ledgerPath, ROADMAP_PATH, WORK_DIR } from '../../core/paths';
+import { syncRoadmap } from '../../core/roadmap';
+import { idInName, nextId } from '../../core/task/ids';
+import { readTask } from '../../core/task/read';
+import { setField } from '../../core/task/splice';
+import type { Task } from '../../core/task/task';
+import { readAgent } from '../../host/agents/live';
+import { loadBoard } from '../../host/board-files';
+import type { BoardCommit, FileWrite } from '../../host/commit/prepare';
+import type { Desk } from '../../host/commit/readiness';
+import { commitToBoard } from '../../host/commit/write';
+import { readText } from '../../host/files';
+import { ledgerIds, readLedger } from '../../host/ledger-files';
+import { writeMarker } from '../../host/place';
+import type { Workspace } from '../../host/workspace';
+import { freeFolderFor, type TaskWorktree, worktreeCommand, worktreeOf } from '../../host/worktrees';
+import { actorOf, type Context } from '../context';
+import { mustPass } from './symptom';
+
+interface Twin {
+  task: Task;
+  records: LedgerRecord[];
+  isPublished: boolean;
+}
+
+interface Renumbering {
+  commit: BoardCommit;
+  to: string;
+  /** The worktree in this clone that goes with the task. */
+  worktree: TaskWorktree | undefined;
+}
+
+/** Gives one of the tasks that share an id the next free one. Its records, its dependents and its worktree follow. */
+export async function renumber(ctx: Context, id: string): Promise<string> {
+  const { ws } = ctx;
+  let planned: Renumbering | undefined;
+  mustPass(await commitToBoard(ws, async (desk) => (planned = await plan(ctx, desk, id)).commit));
+  const { commit, to, worktree } = planned as Renumbering;
+  if (worktree) {
+    await ws.git.bytes(['branch', '--move', branchOf(id), branchOf(to)]);
+    await worktreeCommand(ws, ['move', worktree.top, freeFolderFor(ws, to)]);
+    writeMarker(worktree, { ...worktree.marker, task: to });
+  }
+  return `${commit.message}.`;
+}
+
+/** The names of the task files in a commit. None if there is no such commit. */
+async function namesAt({ git }: Workspace, commit: string): Promise<Set<string>> {
+  const { stdout } = await git.attempt(['ls-tree', '-r', '-z', '--name-only', commit, '--', WORK_DIR]);
+  return new Set(
+    stdout
+      .toString()
+      .split('\0')
+      .map((path) => basename(path)),
+  );
+}
+
+/** The twin with the best claim to the id comes first: the one that the team knows, that is done, that is older. */
+async function twinsOf(ws: Workspace, board: Board, ledger: Ledger): Promise<Twin[]> {
+  const published = await namesAt(ws, '@{upstream}');
+  const twins = board.find(ledger.id).map((entry) => ({
+    task: entry.task(),
+    records: recordsOfFile(ledger, entry.path),
+    isPublished: published.has(basename(entry.path)),
+  }));
+  const rank = ({ task, records, isPublished }: Twin): string =>
+    `${Number(!isPublished)}${Number(task.state !== 'done')}${records[0]?.at ?? 'none'}`;
+  return twins.sort((a, b) => rank(a).localeCompare(rank(b)));
+}
+
+async function plan({ ws, caller }: Context, desk: Desk, id: string): Promise<Renumbering> {
+  const [board, ledger] = [loadBoard(ws), readLedger(ws, id)];
+  const twins = await twinsOf(ws, board, ledger);
+  const [keeper, mover] = [twins[0], twins.at(-1)] as [Twin, Twin];
+  await requireSettled(ws, twins, ledger);
+
+  const to = nextId([
+    ...board.entries.flatMap((entry) => [entry.id, idInName(entry.path) ?? entry.id]),
+    ...ledgerIds(ws),
+  ]);
+  const moved = { ...mover.task, id: to, path: renumberedPath(mover.task.path, id, to) };
+  const started = lastOf(mover, 'started');
+  const isOurs =
+    started?.branch !== undefined &&
+    (!lastOf(keeper, 'started') || keeper.task.state === 'done' || !mover.isPublished);
+  const worktree = isOurs ? worktreeOf(ws, id) : undefined;
+  if (worktree && readAgent(ws.stateDir, id)?.running)
+    throw new Fault('agent-running', `An agent is at work on ${id}.`, 'Stop it, and try again.');
+
+  const stamp = { actor: actorOf(caller, desk.user), at: new Date().toISOString() };
+  const record = `${sealLine(to, { type: 'renumbered', from: id, to }, stamp, tipsOf(mover.records))}\n`;
+  const inherited =
+    mover.records.map(({ digest }) => `${ledger.lines.get(digest) ?? ''}\n`).join('') + record;
+  const restarted =
+    worktree && started
+      ? [
+          {
+            type: 'started' as const,
+            seat: started.seat,
+            base: started.base,
+            from: started.from,
+            branch: branchOf(to),
+          },
+        ]
+      : [];
+  const text = (path: string): string => readText(join(ws.root, path)) ?? '';
+  const files: FileWrite[] = [
+    { path: moved.path, from: mover.task.path, text: setField(text(mover.task.path), 'id', to) },
+    { path: ledgerPath(to), text: appendEvents(parseLedger(to, inherited), restarted, stamp) },
+    ...(mover.records.length > 0
+      ? [{ path: ledgerPath(id), text: appendEvents(ledger, [], stamp) + record }]
+      : []),
+    ...(await followers(ws, board, mover.task, keeper.task, to)),
+  ];
+
+  // A merge leaves a row for each twin, and only the title tells them apart.
+  const roadmap = text(ROADMAP_PATH);
+  const isMovers = (row: string): boolean =>
+    row.includes(id) && row.includes(mover.task.title) && !row.includes(keeper.task.title);
+  const relabelled = roadmap.replace(/^\s*\|.*$/gm, (row) => (isMovers(row) ? row.replaceAll(id, to) : row));
+  const rows = [keeper.task, moved];
+  if (relabelled !== roadmap) files.push({ path: ROADMAP_PATH, text: rows.reduce(syncRoadmap, relabelled) });
+  const message = `${id}: renumber ${basename(mover.task.path)} to ${to}`;
+  return { commit: { message, files, rows: relabelled === roadmap ? rows : [] }, to, worktree };
+}
+
+/** Workgate's commits run no hook, so this one must not carry in a copy that was put in done by hand. */
+async function requireSettled(ws: Workspace, twins: Twin[], ledger: Ledger): Promise<void> {
+  const [reason] = [
+    ...twins.flatMap(({ task }) => readable({ task, ledger })),
+    ...ledgerDamage({ task: (twins[0] as Twin).task, ledger }),
+  ];
+  if (reason) throw new Fault(reason.code, reason.message, reason.fix);
+  for (const { task } of twins.filter((twin) => twin.task.state === 'done')) {
+    const [committed] = await ws.git.texts([`HEAD:${task.path}`]);
+    if (readTask(task.path, committed ?? '')?.specDigest === task.specDigest) continue;
+    throw new Fault(
+      'invalid-done',
+      `${task.path} was put in done, or changed there, by hand.`,
+      'Delete it, or undo that, first.',
+    );
+  }
+}
+
+/** The open tasks that name the id and mean the renumbered one: they were made where it was and its twin was not. */
+async function followers(
+  ws: Workspace,
+  board: Board,
+  mover: Task,
+  keeper: Task,
+  to: string,
+): Promise<FileWrite[]> {
+  const names = (ref: string | undefined): boolean =>
+    ref !== undefined && board.find(ref)[0]?.id === keeper.id;
+  const files: FileWrite[] = [];
+  for (const head of board
+    .heads()
+    .filter((each) => each.state !== 'done' && [each.parent, ...each.dependsOn].some(names))) {
+    const log = await ws.git.text([
+      'rev-list',
+      '--topo-order',
+      'HEAD',
+      '--',
+      `${WORK_DIR}/*/${basename(head.path)}`,
+    ]);
+    const there = await namesAt(ws, log.split('\n').at(-1) ?? '');
+    if (head.path === mover.path || !there.has(basename(mover.path)) || there.has(basename(keeper.path)))
+      continue;
+    let text = readText(join(ws.root, head.path)) ?? '';
+    if (head.dependsOn.some(names))
+      text = setField(
+        text,
+        'depends_on',
+        head.dependsOn.map((ref) => (names(ref) ? to : ref)),
+      );
+    files.push({ path: head.path, text: names(head.parent) ? setField(text, 'parent', to) : text });
+  }
+  return files;
+}

@@ -1,0 +1,79 @@
+import type { Board } from '../../core/board';
+import { Fault } from '../../core/outcome';
+import { branchOf, savedRefOf } from '../../core/paths';
+import { some } from '../../core/words';
+import { forgetAgent, readAgent } from '../../host/agents/live';
+import { loadBoard } from '../../host/board-files';
+import { sizeOf } from '../../host/disk-usage';
+import { branchIn, checkoutAt } from '../../host/place';
+import type { Workspace } from '../../host/workspace';
+import {
+  retire,
+  type TaskWorktree,
+  taskWorktrees,
+  uncommittedIn,
+  worktreeCommand,
+} from '../../host/worktrees';
+import { type Examination, problem, RUN_FIX, type Symptom, warning } from './symptom';
+
+function describeSize(bytes: number): string {
+  const step = Math.min(3, Math.max(1, Math.floor(Math.log10(Math.max(1, bytes)) / 3)));
+  return `${(bytes / 1000 ** step).toFixed(1)} ${['kB', 'MB', 'GB'][step - 1] ?? ''}`;
+}
+
+/** Why removing a worktree now could lose work, or pull it from under someone. */
+async function whyInUse(ws: Workspace, worktree: TaskWorktree): Promise<string | undefined> {
+  const { top, marker } = worktree;
+  if (readAgent(ws.stateDir, marker.task)?.running) return 'its agent is still running';
+  if (ws.here === top) return 'this command runs in it';
+  if (branchIn(worktree) !== branchOf(marker.task)) return "it is not on the task's branch";
+  const dirty = await uncommittedIn(top, marker.provided);
+  return dirty.length > 0 ? `it has uncommitted work (${some(dirty, 3)})` : undefined;
+}
+
+async function examine(ws: Workspace, board: Board, worktree: TaskWorktree): Promise<Symptom[]> {
+  const { top, marker } = worktree;
+  const { task } = marker;
+  const state = board.find(task)[0]?.state;
+  // On another branch the board may just not have the task.
+  const isOver = state === 'done' || (state === undefined && marker.boardBranch === branchIn(ws.repository));
+  const retireIt = async (): Promise<string> => {
+    if (!(await retire(ws, task)))
+      throw new Fault('worktree-busy', `${top} changed just now, so it stays.`, 'Try again.');
+    forgetAgent(ws.stateDir, task);
+    return `Removed ${top}. Its commits are kept on ${savedRefOf(task)}.`;
+  };
+  if (!checkoutAt(top)) {
+    const forget = async (): Promise<string> => {
+      await worktreeCommand(ws, ['remove', '--force', top]);
+      return `Made git forget ${top}. The branch stays, and \`workgate start\` makes the worktree again.`;
+    };
+    return [
+      problem(
+        'worktree-deleted',
+        `The worktree of ${task}, ${top}, was deleted by hand.`,
+        RUN_FIX,
+        isOver ? retireIt : forget,
+      ),
+    ];
+  }
+  if (state === 'active' || state === 'review') return [];
+
+  const found = `${top} (${describeSize(await sizeOf(top))}) is left over from ${task}, which is ${state ? `in ${state}` : 'not on the board'}`;
+  const why = isOver ? await whyInUse(ws, worktree) : 'the task may start again';
+  return why === undefined
+    ? [problem('worktree-leftover', `${found}.`, RUN_FIX, retireIt)]
+    : [
+        warning(
+          'worktree-kept',
+          `${found}. It stays, because ${why}.`,
+          'When you are finished with it, run `git worktree remove` on it.',
+        ),
+      ];
+}
+
+export const leftoverWorktrees: Examination = async ({ ws }) => {
+  const [board, symptoms] = [loadBoard(ws), [] as Symptom[]];
+  for (const worktree of taskWorktrees(ws)) symptoms.push(...(await examine(ws, board, worktree)));
+  return symptoms;
+};
