@@ -1,0 +1,24 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect } from 'vitest';
+import { Repo } from './repo.ts';
+
+const CREATE = join(import.meta.dirname, '../../scripts/demo/create.mjs');
+
+/** An empty folder that lasts for the whole file or `describe`. */
+export function useFolder(name = 'repo') {
+  const base = realpathSync(mkdtempSync(join(tmpdir(), 'workgate-test-')));
+  afterAll(() => rmSync(base, { recursive: true, force: true, maxRetries: 5 }));
+  return new Repo(base, join(base, name));
+}
+
+/** The repository that `npm start` opens, made once for the whole file or `describe`. */
+export function useDemo() {
+  const repo = useFolder('splitbill');
+  beforeAll(() => {
+    const { code, text } = repo.run([process.execPath, CREATE, repo.root]);
+    expect(code, text).toBe(0);
+  });
+  return repo;
+}
