@@ -72,7 +72,7 @@ async function perform(parts: Parts, entry: Entry, action: Action): Promise<Outc
     case 'submit':
       return run('submitTask', ref);
     case 'run-reviewer':
-      return agents.start(entry);
+      return run('reviewTask', ref);
     case 'accept':
       return run('acceptPaths', ref, action.paths);
     case 'reply':
@@ -99,11 +99,11 @@ async function perform(parts: Parts, entry: Entry, action: Action): Promise<Outc
       return agents.start(entry);
     case 'resume':
     case 'send-back':
-      return agents.start(entry);
+      return agents.resume(entry, wordingOf(action).doing ?? '');
     case 'hand-over':
-      return agents.start(entry);
+      return agents.handOver(entry);
     case 'show-agent':
-      return agents.start(entry);
+      return agents.show(entry);
 
     case 'edit-task':
       return openFile(entry.uri, action.line);

@@ -3,8 +3,11 @@ import { refusalHeading } from '../wording';
 import { act, type Act } from './act';
 import { Agents } from './agents';
 import type { Host } from './api';
+import { registerAgentCommands } from './commands/agents';
 import { registerBoardCommands } from './commands/board';
 import { commandRegistry } from './commands/register';
+import { registerSetupCommands } from './commands/setup';
+import { registerSharingCommands } from './commands/sharing';
 import { registerTaskCommands } from './commands/task';
 import { Jobs } from './jobs';
 import { registerMcpServers } from './mcp';
@@ -23,7 +26,7 @@ export function activate(extension: vscode.ExtensionContext): void {
   const boards = new Boards(log);
   const terminals = new Terminals(boards);
   const jobs = (runningJobs = new Jobs(terminals, log));
-  const queues = new Queues(jobs);
+  const queues = new Queues(jobs, log);
   const agents = new Agents(jobs, terminals);
   const panel: BoardPanel = new BoardPanel(extension.extensionUri, () => ({
     boards,
@@ -48,6 +51,9 @@ export function activate(extension: vscode.ExtensionContext): void {
 
   registerBoardCommands(host, panel);
   registerTaskCommands(host);
+  registerAgentCommands(host, jobs, queues);
+  registerSetupCommands(host, panel);
+  registerSharingCommands(host, jobs);
   registerMcpServers(extension, boards);
   extension.subscriptions.push(log, boards, terminals, jobs, panel);
   extension.subscriptions.push(showGateStatus(boards, log), followMovedFiles(boards, log));

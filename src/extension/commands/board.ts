@@ -19,6 +19,10 @@ export function demand<T extends object>(outcome: Outcome<T>): T {
   throw new Fault(reasons[0]?.code ?? 'refused', each('message'), each('fix'));
 }
 
+export function whileShowing<T>(title: string, work: Promise<T>): Thenable<T> {
+  return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, () => work);
+}
+
 /** Registers a command that works on one repository: the one named, a card's, the only one, or the one that the user picks. */
 export function repositoryCommand(
   host: Host,

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import type { QueueReport } from '../worker/messages';
+import type { QueueReport } from '../../actions/run';
 import type { LiveAgent } from '../../core/agent/live';
 import { Board } from '../../core/board';
 import { parseConfig } from '../../core/config/parse';

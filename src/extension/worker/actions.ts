@@ -4,28 +4,48 @@ import { approveSpec } from '../../actions/approve';
 import { attest } from '../../actions/attest';
 import { runTaskChecks } from '../../actions/check';
 import type { Context } from '../../actions/context';
+import { importBacklog } from '../../actions/import';
+import { init } from '../../actions/init';
+import { launchAgent, type LaunchOptions } from '../../actions/launch';
 import { moveTask } from '../../actions/move';
 import { newTask } from '../../actions/new';
 import { override } from '../../actions/override';
+import { planGoal } from '../../actions/plan';
 import { promote } from '../../actions/promote';
-import type { QueueReport } from './messages';
+import { openPullRequest } from '../../actions/pull-request';
+import { refineTask } from '../../actions/refine';
+import { reviewTask } from '../../actions/review';
+import { type RunOptions, runQueue } from '../../actions/run';
 import { startTask } from '../../actions/start';
+import { stopAgent } from '../../actions/stop-agent';
 import { submitTask } from '../../actions/submit';
+import { sync } from '../../actions/sync';
 import { commentOn, giveVerdict } from '../../actions/verdict';
-import type { Launcher } from '../../host/agents/launch-plan';
+import { installedTools } from '../../host/agents/tools';
+import { installHooks } from '../../host/hooks/install';
 import { openWorkspace } from '../../host/workspace';
 import type { JobEvent } from './messages';
 
 interface EditorContext extends Context {
-  launcher: Launcher;
-  onReport: (report: QueueReport) => void;
+  /** In the editor, agents get terminals. */
+  agents: RunOptions;
 }
 
 /** Every action that the editor offers. Arguments and results must survive a structured clone. */
 const ACTIONS = {
   ...{ newTask, moveTask, approveSpec, promote, runTaskChecks, submitTask },
   ...{ giveVerdict, commentOn, answerFinding, attest, acceptPaths, override },
-  startTask,
+  ...{ startTask, stopAgent, reviewTask, refineTask },
+  ...{ init, importBacklog, openPullRequest, sync },
+  launchAgent: (ctx: EditorContext, ref: string, how: Pick<LaunchOptions, 'tool' | 'resume'>) =>
+    launchAgent(ctx, ref, { ...ctx.agents, ...how }),
+  planGoal: (ctx: EditorContext, goal: string) => planGoal(ctx, goal, ctx.agents),
+  runQueue: (ctx: EditorContext) => runQueue(ctx, ctx.agents),
+  installHooks: async ({ ws }: Context) => ({ ok: true as const, ...(await installHooks(ws)) }),
+  implementers: ({ ws }: Context) => ({
+    ok: true as const,
+    tools: installedTools(ws.config, ws.root).map(({ name, label, vendor }) => ({ name, label, vendor })),
+  }),
 } satisfies Record<string, (ctx: EditorContext, ...args: never[]) => unknown>;
 
 export type ActionName = keyof typeof ACTIONS;
@@ -60,8 +80,11 @@ export async function runAction(
       printed = (printed + text).slice(-OUTPUT.characters);
       timer ??= setTimeout(flush, OUTPUT.everyMs);
     },
-    launcher: (plan) => emit('launch', plan),
-    onReport: (report) => void emit('report', report),
+    agents: {
+      mode: 'terminal',
+      launcher: (plan) => emit('launch', plan),
+      onReport: (report) => void emit('report', report),
+    },
   };
   try {
     return await (ACTIONS[name] as (ctx: EditorContext, ...args: unknown[]) => unknown)(ctx, ...args);

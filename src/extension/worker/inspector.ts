@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { findCollisions } from '../../actions/collisions';
 import type { LiveAgent } from '../../core/agent/live';
 import type { Entry } from '../../core/board';
 import { judge, needsWork } from '../../core/gate/judge';
@@ -166,7 +167,7 @@ export class Inspector {
 
   private async tellCollisions(): Promise<void> {
     const collisions: typeof this.collisions = new Map();
-    for (const { task, other, paths } of [] as { task: string; other: string; paths: string[] }[]) {
+    for (const { task, other, paths } of await findCollisions(this.reader, this.reader.board)) {
       collisions.set(task, [...(collisions.get(task) ?? []), { id: other, paths }]);
     }
     if (isDeepStrictEqual(collisions, this.collisions)) return;

@@ -1,3 +1,4 @@
+import type { QueueReport } from '../../actions/run';
 import type { LiveAgent } from '../../core/agent/live';
 import type { Config } from '../../core/config/schema';
 import type { Gate, Reason, Standing } from '../../core/gate/reason';
@@ -6,12 +7,6 @@ import type { Task } from '../../core/task/task';
 import type { LaunchPlan } from '../../host/agents/launch-plan';
 import type { HookStatus } from '../../host/hooks/status';
 import type { Card } from '../../protocol';
-
-export interface QueueReport {
-  reviewing: string[];
-  landing: string[];
-  waiting: { task: string; reason: Reason }[];
-}
 
 /** One task file, with what its card takes from the rest of the board. */
 export interface Item extends Pick<Card, 'key' | 'blockedBy' | 'derived' | 'frozen'> {
