@@ -2,6 +2,7 @@ import { Fragment, type ReactNode } from 'react';
 import { plural, some, type AgentView, type Card, type Insight } from '../src/protocol';
 import { Chip, Note } from './controls';
 import { Elapsed } from './elapsed';
+import { Sentence } from './reasons';
 import { useRepositoryName } from './state/board';
 import { feedback } from './state/feedback';
 import { useStore } from './state/store';
@@ -163,7 +164,7 @@ export function TaskNotes({ card, insight }: { card: Card; insight: Insight | un
     <div className="notes">
       {card.problem && (
         <Note icon="error" tone="bad">
-          {card.problem}
+          <Sentence text={card.problem} />
         </Note>
       )}
       {card.frozen && (

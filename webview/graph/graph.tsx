@@ -53,19 +53,13 @@ function TaskNode({ card, x, y, marks }: { card: Card; x: number; y: number; mar
   const repository = useRepositoryName(card.repo);
   const id = repository ? `${repository} ${card.id}` : card.id;
   const blocked = card.blockedBy.length > 0 ? [`blocked by ${card.blockedBy.join(', ')}`] : [];
-  const label = [
-    `${id} ${card.title}`,
-    card.state,
-    ...marks.map((mark) => MARKS[mark].label),
-    ...blocked,
-  ].join('; ');
+  const facts = [card.state, ...marks.map((mark) => MARKS[mark].label), ...blocked].join('; ');
   return (
     <button
       type="button"
       className="node"
       style={{ left: x, top: y, ...NODE }}
-      title={label}
-      aria-label={label}
+      title={`${card.title}\n${facts}`}
       aria-current={opened}
       data-node={card.id}
       data-marks={marks.join(' ')}
@@ -80,6 +74,7 @@ function TaskNode({ card, x, y, marks }: { card: Card; x: number; y: number; mar
         ))}
       </span>
       <span className="card-title">{card.title}</span>
+      <span className="unseen">{facts}</span>
     </button>
   );
 }

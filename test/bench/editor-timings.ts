@@ -1,0 +1,140 @@
+/** Each time is taken inside the page, from the input event to the frame after the one that shows the result. */
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { BoardPage } from '../editor/support/board-page.ts';
+import type { SampleTask } from './sample-tasks.ts';
+
+declare const stopwatch: {
+  last: Record<string, number>;
+  opened: Promise<number>;
+  shown: (test: () => unknown) => Promise<number>;
+  result: Promise<number>;
+  longTasks: number[];
+};
+
+/** Runs in every frame before the frame's own scripts. */
+export function installStopwatch() {
+  const shown = (test: () => unknown) =>
+    new Promise<number>((resolve) => {
+      const look = () => (test() ? setTimeout(() => resolve(Date.now())) : requestAnimationFrame(look));
+      requestAnimationFrame(look);
+    });
+  const isWebview = location.pathname.endsWith('fake.html');
+  const opened = isWebview && shown(() => document.querySelector('[data-task-id], main[aria-busy="false"]'));
+  Object.assign(window, { stopwatch: { last: {}, shown, opened, longTasks: [] } });
+}
+
+/** Notes when the page last saw each kind of input. */
+function watchInput() {
+  for (const type of ['keydown', 'pointerup']) {
+    addEventListener(
+      type,
+      (event) => (stopwatch.last[type] = performance.timeOrigin + event.timeStamp),
+      true,
+    );
+  }
+}
+
+export async function openTime(board: BoardPage) {
+  const { editor } = board;
+  await editor.page.evaluate(watchInput);
+  await editor.openBoard();
+  const shown = await (await board.frame()).evaluate(() => stopwatch.opened);
+  return shown - (await editor.page.evaluate(() => stopwatch.last.pointerup!));
+}
+
+export async function fileChangeTimes(board: BoardPage, dir: string, tasks: SampleTask[], runs: number) {
+  const frame = await board.frame();
+  const [id] = await board.ids('backlog');
+  const task = tasks.find((each) => each.id === id)!;
+  const path = join(dir, 'work', task.state, task.file);
+  const original = readFileSync(path, 'utf8');
+  const times: number[] = [];
+  for (let run = 0; run < runs; run++) {
+    const title = `Renamed ${run}`;
+    await frame.evaluate(
+      ([id, title]) => {
+        const now = () => document.querySelector(`[data-task-id="${id}"] .card-title`)?.textContent;
+        stopwatch.result = stopwatch.shown(() => now() === title);
+      },
+      [id, title],
+    );
+    const start = Date.now();
+    writeFileSync(path, original.replace(task.title, title));
+    times.push((await frame.evaluate(() => stopwatch.result)) - start);
+    await board.editor.page.waitForTimeout(300);
+  }
+  writeFileSync(path, original);
+  return times;
+}
+
+/** Until the host has answered: the view may show the reasons earlier, from what it learnt during the drag. */
+export async function refusalTimes(board: BoardPage, runs: number) {
+  const frame = await board.frame();
+  await frame.evaluate(watchInput);
+  const ids = (await board.ids('backlog')).slice(0, 3);
+  const times: number[] = [];
+  for (let run = 0; run < runs; run++) {
+    const id = ids[run % ids.length]!;
+    await board.editor.dragOver(board.card(id), board.editor.column('done'));
+    await frame.evaluate(() => {
+      const answered = () => document.querySelector('.card:has(.refusal):not(:has(.codicon-loading))');
+      stopwatch.result = stopwatch.shown(answered).then((end) => end - stopwatch.last.pointerup!);
+    });
+    await board.editor.drop();
+    times.push(await frame.evaluate(() => stopwatch.result));
+    // A click this soon after a drop is swallowed as part of the drag.
+    await board.card(id).press('Escape');
+  }
+  return times;
+}
+
+/** Until the board is filtered by whole files, not just by titles. */
+export async function keystrokeTimes(board: BoardPage, queries: string[]) {
+  const frame = await board.frame();
+  await frame.evaluate(watchInput);
+  const times: number[] = [];
+  for (const query of queries) {
+    await board.search.fill('');
+    for (const [index, key] of [...query].entries()) {
+      await frame.evaluate(
+        (typed) => {
+          const field = document.querySelector<HTMLInputElement>('#search')!;
+          const settled = () => field.value === typed && document.querySelector('main[aria-busy="false"]');
+          stopwatch.result = stopwatch.shown(settled).then((end) => end - stopwatch.last.keydown!);
+        },
+        query.slice(0, index + 1),
+      );
+      await board.editor.page.keyboard.type(key);
+      times.push(await frame.evaluate(() => stopwatch.result));
+      await board.editor.page.waitForTimeout(100);
+    }
+  }
+  await board.search.fill('');
+  return times;
+}
+
+/** The browser reports tasks of 50 ms or more. */
+export async function longTasksInDragAndScroll(board: BoardPage) {
+  const { editor } = board;
+  const frame = await board.frame();
+  await frame.evaluate(() => {
+    const note = (list: PerformanceObserverEntryList) =>
+      stopwatch.longTasks.push(...list.getEntries().map(({ duration }) => duration));
+    new PerformanceObserver(note).observe({ type: 'longtask' });
+  });
+  const [id] = await board.ids('backlog');
+  for (const state of ['ready', 'review', 'done']) {
+    await editor.dragOver(board.card(id!), editor.column(state));
+    await board.press('Escape');
+    await editor.drop();
+  }
+  for (const state of ['backlog', 'done']) {
+    await editor.column(state).hover();
+    for (let turn = 0; turn < 60; turn++) {
+      await editor.page.mouse.wheel(0, turn < 50 ? 240 : 6000);
+      await editor.page.waitForTimeout(16);
+    }
+  }
+  return frame.evaluate(() => stopwatch.longTasks);
+}

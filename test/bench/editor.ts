@@ -1,0 +1,125 @@
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { createVSIX } from '@vscode/vsce';
+import { BoardPage } from '../editor/support/board-page.ts';
+import { openEditor } from '../editor/support/launch.ts';
+import {
+  fileChangeTimes,
+  installStopwatch,
+  keystrokeTimes,
+  longTasksInDragAndScroll,
+  openTime,
+  refusalTimes,
+} from './editor-timings.ts';
+import { generateBoard } from './generate.ts';
+
+const OPENINGS = 5;
+const RUNS = 20;
+const QUERIES = ['backoff', 'cache tok', 'task-12'];
+/** Lets the editor finish its own start, and the last step's work, before the next is timed. */
+const SETTLE_MS = 3000;
+
+const quantile = (values: number[], q: number) =>
+  values.toSorted((a, b) => a - b)[Math.ceil(q * values.length) - 1]!;
+const ms = (value: number) => `${Math.round(value)} ms`;
+const spread = (times: number[]) => `${Math.round(quantile(times, 0.5))} / ${ms(quantile(times, 0.95))}`;
+
+function readProbe(log: string): { at: number; stall: number; rss: number }[] {
+  return readFileSync(log, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+}
+
+async function measure(scratch: string, probe: string, size: number) {
+  const [dir, log] = [join(scratch, `board-${size}`), join(scratch, `probe-${size}.jsonl`)];
+  const tasks = generateBoard(dir, size);
+  const editor = await openEditor({ folder: dir, extensions: [probe], env: { WORKGATE_PROBE_LOG: log } });
+  try {
+    const board = new BoardPage(editor);
+    const settle = async () => {
+      await board.view.locator('main[aria-busy="false"]').waitFor();
+      await editor.page.waitForTimeout(SETTLE_MS);
+    };
+    await editor.page.addInitScript(installStopwatch);
+    await editor.page.evaluate(installStopwatch);
+    await editor.status.waitFor();
+    const firstOpen = await openTime(board);
+    await settle();
+    const started = Date.now();
+    const opens: number[] = [];
+    for (let run = 0; run < OPENINGS; run++) {
+      await editor.command('View: Close All Editors');
+      opens.push(await openTime(board));
+      await board.view.locator('main[aria-busy="false"]').waitFor();
+    }
+    await settle();
+    const use = size > 0 && {
+      change: await fileChangeTimes(board, dir, tasks, RUNS),
+      refusal: await refusalTimes(board, RUNS),
+      keystroke: await keystrokeTimes(board, QUERIES),
+      longTasks: await longTasksInDragAndScroll(board),
+    };
+    await settle();
+    const samples = readProbe(log);
+    const longest = (when: (at: number) => boolean) =>
+      Math.max(...samples.filter(({ at }) => when(at)).map(({ stall }) => stall));
+    return {
+      size,
+      firstOpen,
+      open: quantile(opens, 0.5),
+      use,
+      startStall: longest((at) => at <= started),
+      stall: longest((at) => at > started),
+      rss: samples.at(-1)!.rss,
+      peak: Math.max(...samples.map(({ rss }) => rss)),
+    };
+  } finally {
+    await editor.close();
+  }
+}
+
+type Figures = Awaited<ReturnType<typeof measure>>;
+
+function rowsOf({ firstOpen, open, use, startStall, stall, rss, peak }: Figures, empty: Figures) {
+  const added = (bytes: number) => Math.round(bytes / 2 ** 20);
+  return {
+    'Open Board to cards, as the window starts': `${ms(firstOpen)} (${(firstOpen / empty.firstOpen).toFixed(2)}x)`,
+    'Open Board to cards, later (median)': `${ms(open)} (${(open / empty.open).toFixed(2)}x)`,
+    'File change to card (median / p95)': use ? spread(use.change) : '',
+    'Drop to refusal (median / p95)': use ? spread(use.refusal) : '',
+    'Keystroke to filtered board (median / p95)': use ? spread(use.keystroke) : '',
+    'Long tasks in drag and scroll': use ? use.longTasks.map(ms).join(', ') || 'none' : '',
+    'Longest host stall, as the window starts': ms(startStall),
+    'Longest host stall, in use': ms(stall),
+    'Host memory over the empty board (end / peak)': `${added(rss - empty.rss)} / ${added(peak - empty.peak)} MB`,
+  };
+}
+
+/** Times the packaged extension in real VS Code on an empty board and on each size, and prints a table. */
+export async function benchEditor(sizes = [100, 1000, 10_000]) {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'workgate-bench-')));
+  try {
+    const probe = join(scratch, 'probe.vsix');
+    await createVSIX({
+      cwd: resolve('test/bench/editor-probe'),
+      packagePath: probe,
+      dependencies: false,
+      allowMissingRepository: true,
+      allowStarActivation: true,
+      skipLicense: true,
+    });
+    const all: Figures[] = [];
+    for (const size of [0, ...sizes]) all.push(await measure(scratch, probe, size));
+    const table: Record<string, Record<string, string>> = {};
+    for (const figures of all) {
+      for (const [row, cell] of Object.entries(rowsOf(figures, all[0]!))) {
+        (table[row] ??= {})[`${figures.size.toLocaleString('en')} tasks`] = cell;
+      }
+    }
+    console.table(table);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
