@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { describeBounds, describeFindings, describeReasons, describeRejection } from '../core/agent/brief';
+import { describeBounds, describeFindings, describeRejection } from '../core/agent/brief';
 import type { LaunchMode } from '../core/agent/live';
 import { faultsInWork, isAtWork } from '../core/agent/next-step';
 import { fenced } from '../core/agent/template';
 import type { Config } from '../core/config/schema';
 import { command } from '../core/gate/subject';
-import { lastOf } from '../core/ledger/history';
+import { listReasons } from '../core/guard/denials';
+import { checkResults, lastOf } from '../core/ledger/history';
 import type { Ledger } from '../core/ledger/ledger';
 import type { Seat } from '../core/ledger/record';
 import { reasonOf, refuse, type Outcome } from '../core/outcome';
@@ -20,8 +21,9 @@ import { configuredSeat, findTool, pickTool, seatOf } from '../host/agents/tools
 import { withLock } from '../host/lock';
 import { readRole } from '../host/roles';
 import type { Context } from './context';
+import { failureLogs } from './failed-checks';
 import { gateFor } from './gate';
-import { showTask } from './show';
+import { showTask, type Shown } from './show';
 import { situationOf } from './situation';
 import { startTask, type Started } from './start';
 import { endAgent } from './stop-agent';
@@ -141,7 +143,7 @@ async function prepare(
 async function implementerPrompt(ctx: Context, { task: { id }, cwd }: Started): Promise<string> {
   const { root } = ctx.ws;
   const shown = await showTask(ctx, id);
-  const { task, ledger, config, territory, findings, work } = shown;
+  const { task, ledger, config, territory, findings } = shown;
   // A board from elsewhere may name roles that it never wrote down.
   const own = task.role === undefined || task.role === 'implementer' ? undefined : readRole(root, task.role);
   return prompt('implement', {
@@ -152,11 +154,21 @@ async function implementerPrompt(ctx: Context, { task: { id }, cwd }: Started): 
     rules: rulesText(root, task.scope.length > 0 ? task.scope : territory),
     task: fenced(shown.text, 'markdown'),
     territory: describeBounds(task, territory, config),
+    base: shown.work.kind === 'known' ? shown.work.base : '',
     inPlace: task.worktree ? '' : 'yes',
     rejection: describeRejection(task, ledger),
-    faults: work.kind === 'known' && task.state === 'review' ? describeReasons(faultsInWork(shown)) : '',
+    faults: describeFaults(ctx, shown),
     findings: describeFindings(
       findings.filter(({ status, source }) => status === 'open' && source !== 'scope'),
     ),
   });
+}
+
+/** Empty until the task has been submitted. */
+function describeFaults({ ws }: Context, shown: Shown): string {
+  const { task, ledger, config, work } = shown;
+  if (task.state !== 'review' || work.kind === 'unknown') return '';
+  const tree = work.landing.kind === 'conflict' ? work.tree : work.landing.tree;
+  const logs = failureLogs(ws, checkResults(ledger, config.checks, tree));
+  return [listReasons(faultsInWork(shown)), ...logs].filter(Boolean).join('\n\n');
 }

@@ -1,6 +1,5 @@
 import type { Config } from '../config/schema';
 import type { TrackedFinding } from '../findings/finding';
-import type { Reason } from '../gate/reason';
 import { verdictsOf, type CheckResult } from '../ledger/history';
 import type { Ledger } from '../ledger/ledger';
 import type { Task } from '../task/task';
@@ -43,10 +42,6 @@ export function describeRejection(task: Task, ledger: Ledger): string {
         `Criterion ${n} (${task.criteria[n - 1]?.text ?? 'removed'}) is not met. ${evidence}`,
     );
   return bullets([`Changes were requested. ${last.note}`, ...unmet]);
-}
-
-export function describeReasons(reasons: readonly Reason[]): string {
-  return bullets(reasons.map(({ message, fix }) => `${message} ${fix}`));
 }
 
 export function describeBounds(task: Task, territory: readonly string[], config: Config): string {

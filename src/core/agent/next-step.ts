@@ -29,7 +29,7 @@ export function faultsInWork(subject: Subject): Reason[] {
 }
 
 /** Whose turn it is on a task in review, read off the done gate. */
-export function nextStep(subject: Subject): Step {
+export function queueStep(subject: Subject): Step {
   const { task, ledger, work, config } = subject;
   const { reasons, conditions } = judge(subject, { to: 'done', by: 'workgate' });
   const among = (codes: string[]): Reason | undefined => reasons.find(({ code }) => codes.includes(code));

@@ -5,7 +5,7 @@ import { allOf, lastOf, verdictsOf } from '../ledger/history';
 import type { Task } from '../task/task';
 import { plural } from '../words';
 import type { LiveAgent } from './live';
-import { isAtWork, nextStep, whyStopped } from './next-step';
+import { isAtWork, queueStep, whyStopped } from './next-step';
 
 export type JobKind = 'start' | 'implement' | 'review' | 'land';
 
@@ -61,7 +61,7 @@ type Want = Job | Reason | 'at-work';
 function wantOf({ subject, agent }: UnderWay, { attempts, began, config }: QueueState): Want {
   const { task, ledger, work } = subject;
   if (agent && isAtWork(agent, ledger)) return 'at-work';
-  const step = task.state === 'review' ? nextStep(subject) : undefined;
+  const step = task.state === 'review' ? queueStep(subject) : undefined;
   if (step?.do === 'wait') return step.why;
 
   const tried = attempts.get(task.id);
