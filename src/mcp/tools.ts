@@ -69,12 +69,12 @@ export const TOOLS: Record<string, Tool> = {
         state: z.enum(STATES).optional(),
         search: z.string().optional().describe('Words that the task must hold'),
       },
-      (ctx, filter) => {
-        const found = listTasks(ctx, filter);
+      async (ctx, filter) => {
+        const found = await listTasks(ctx, filter);
         const tasks = found
           .slice(0, MAX_LISTED)
           .map((task) => ({ id: task.id, title: task.title, state: task.state }));
-        return Promise.resolve({ ok: true, total: found.length, tasks });
+        return { ok: true, total: found.length, tasks };
       },
     ),
   ),

@@ -11,7 +11,7 @@ export interface NextStep {
   say: string;
 }
 
-const MENDABLE = /^(check-|finding-open$|conflict$|paired)/;
+const MENDABLE = /^(check-|finding-open$|conflict$|unpaired-change$)/;
 
 /** Why the work as it is now is not with a reviewer. */
 function unsubmitted({ task, ledger, work }: Subject): Reason[] {

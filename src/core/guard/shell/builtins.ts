@@ -85,10 +85,14 @@ export const BUILTINS = [
     const names = readOptions(call.args(), '-d -n -p -t -u').operands;
     for (const name of names) call.shell.variables.set(name, () => UNKNOWN);
   }),
+  ...named('set', (call): undefined => {
+    const { operands, beforeDashes } = readOptions(call.args(), '-o');
+    if (beforeDashes !== undefined) call.shell.parameters = [UNKNOWN, ...operands.slice(beforeDashes)];
+  }),
   ...named('shift', (call): undefined => {
     call.shell.parameters = call.shell.parameters?.toSpliced(1, Number(call.args()[0] ?? 1));
   }),
-  ...named('true false : test [ set export local declare readonly exit return', () => () => ''),
+  ...named('true false : test [ export local declare readonly exit return', () => () => ''),
   ...named('echo write-output', printing(echo)),
   ...named('printf', printing(printf)),
   ...named('ls', printing(ls)),

@@ -24,7 +24,7 @@ import {
   type Text,
   type Trace,
 } from './shell';
-import { expandParts, expandText, expandWords, runSubstitutions, type Expansion } from './words';
+import { expandParts, expandText, expandWords, listPattern, runSubstitutions, type Expansion } from './words';
 
 const MAX_STEPS = 20_000;
 const MAX_DEPTH = 100;
@@ -111,9 +111,14 @@ function run(node: SyntaxNode, shell: Shell, stdin: Text): Text {
       return () => '';
     case 'If':
     case 'Elif':
+      run(node.clause, shell, stdin);
+      runBranch(node.then, shell, stdin);
+      if (node.type === 'If') runAll([...node.elif, ...(node.else ? [node.else] : [])], shell, stdin);
+      return unknown;
+    case 'CaseItem':
+      return runBranch(node.body, shell, stdin);
     case 'While':
     case 'Case':
-    case 'CaseItem':
     case 'Select':
     case 'Coproc':
     case 'ArithmeticFor':
@@ -123,6 +128,14 @@ function run(node: SyntaxNode, shell: Shell, stdin: Text): Text {
       runSubstitutions(node, expansionIn(shell, stdin));
       return unknown;
   }
+}
+
+/** A branch may not be taken, so what follows it is judged from the folder before it. */
+function runBranch(body: SyntaxNode, shell: Shell, stdin: Text): Text {
+  const { cwd } = shell;
+  run(body, shell, stdin);
+  shell.cwd = cwd;
+  return unknown;
 }
 
 /** After a lone `cd` that fails, the next statement runs where the shell was. */
@@ -198,9 +211,12 @@ function redirected(
 
 function assign({ name, value, append }: Assignment, shell: Shell, stdin: Text): void {
   const expansion = expansionIn(shell, stdin);
-  if (value.type === 'ArrayValue') runSubstitutions(value, expansion);
-  const text = value.type === 'Word' ? expandText(value, expansion) : unknown;
-  shell.variables.set(name, together(append ? [variable(shell, name), text] : [text]));
+  const key = value.type === 'Word' ? name : `${name}[@]`;
+  const text =
+    value.type === 'Word'
+      ? expandText(value, expansion)
+      : listPattern(expandWords(value.elements, expansion));
+  shell.variables.set(key, together(append ? [variable(shell, key), text] : [text]));
 }
 
 function runCommand(command: Command, outer: Shell, stdin: Text): Text {

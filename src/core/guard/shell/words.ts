@@ -94,6 +94,14 @@ function joined(texts: Text[]): Text {
   return lazily(() => texts.map((text) => text()).join(''));
 }
 
+/** A pattern that splits into just these words. The variable `name[@]` holds an array in this form. */
+export function listPattern(words: () => string[]): Text {
+  return () =>
+    words()
+      .map((word) => `${escapePattern(word)} `)
+      .join('');
+}
+
 function partPattern(part: WordPart, expansion: Expansion): Text {
   if (part.type === 'BraceExpansion' && part.parts) {
     const inner = part.parts.map((child) =>
@@ -102,7 +110,9 @@ function partPattern(part: WordPart, expansion: Expansion): Text {
     return joined([() => '{', ...inner, () => '}']);
   }
   const { parameters } = expansion.shell;
-  if (part.text === '"$@"' && parameters) return () => parameters.slice(1).map(escapePattern).join(' ');
+  if (part.text === '"$@"' && parameters) return listPattern(() => parameters.slice(1));
+  const array = /^"?\$\{(\w+\[@\])\}"?$/.exec(part.text)?.[1];
+  if (array !== undefined) return variable(expansion.shell, array);
   const value = valueOf(part, expansion);
   if (/Glob|Brace/.test(part.type)) return value;
   if (part.type.endsWith('Expansion')) return () => value().replace(/[\\{}]/g, '\\$&');
