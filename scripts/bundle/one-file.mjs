@@ -1,30 +1,16 @@
-/* eslint-disable @typescript-eslint/no-require-imports -- the loader runs as CommonJS */
 import { build, transform } from 'esbuild';
+import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
+import { cachingCompiler, loadChunks } from './loader.mjs';
 
 const HEADER = `#!/usr/bin/env node
 // The Workgate command line, bundled. MIT licence. \`workgate init\` refreshes this file: do not edit it.
 /* eslint-disable */`;
 
-/** Runs in the bundle, where each chunk is one comment line: its name, then its source as a JSON string. */
-function loader(entry) {
-  const file = require('node:fs').readFileSync(__filename);
-  const modules = new Map();
-  const load = (name) => {
-    if (!name.startsWith('./')) return require(name);
-    if (!modules.has(name)) {
-      const start = file.indexOf(`\n//${name} `) + `\n//${name} `.length;
-      const source = JSON.parse(file.toString('utf8', start, file.indexOf('\n', start)));
-      const names = ['module', 'require', '__filename', '__dirname'];
-      const run = require('node:vm').compileFunction(source, names, {
-        filename: `${__filename}${name.slice(1)}`,
-      });
-      modules.set(name, { exports: {} });
-      run(modules.get(name), load, __filename, __dirname);
-    }
-    return modules.get(name).exports;
-  };
-  load(entry);
+/** One character beyond ASCII would make the engine hold, and scan, the whole file at two bytes a character. */
+function asciiJson(text) {
+  const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(text).replace(/[^ -~]/g, escape);
 }
 
 /**
@@ -47,11 +33,14 @@ export async function oneFile(entry, options) {
         target: options.target,
         supported: { 'dynamic-import': false },
       });
-      return { name: `./${basename(path)}`, source: JSON.stringify(`"use strict";${code}`) };
+      const source = `(function(module,require,__filename,__dirname){"use strict";${code}\n})`;
+      return { name: `./${basename(path)}`, source: asciiJson(source) };
     }),
   );
   const lines = chunks
     .sort((a, b) => a.source.length - b.source.length)
     .map(({ name, source }) => `//${name} ${source}`);
-  return `${HEADER}\n(${loader})('./main.js');\n${lines.join('\n')}\n`;
+  const body = lines.join('\n');
+  const id = createHash('sha256').update(body).digest('hex').slice(0, 16);
+  return `${HEADER}\n(${loadChunks})('./main.js', (${cachingCompiler})('${id}'));\n${body}\n`;
 }
