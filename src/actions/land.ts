@@ -1,6 +1,6 @@
 import { isFinal } from '../core/gate/evidence';
 import { judge } from '../core/gate/judge';
-import { command, type KnownWork, type Landing, type Subject } from '../core/gate/subject';
+import { type KnownWork, type Landing, type Subject } from '../core/gate/subject';
 import { type Outcome, reasonOf, type Refusal, refuse } from '../core/outcome';
 import { receiptFor, receiptTrailers } from '../core/receipt';
 import type { Task } from '../core/task/task';
@@ -14,7 +14,7 @@ import { fetchBase } from '../host/remote';
 import { changeBetween } from '../host/work/change';
 import { retire } from '../host/worktrees';
 import { advance } from './advance';
-import { withDueChecks } from './check';
+import { runTaskChecks, withDueChecks } from './check';
 import { asWorkgate, type Context, moverOf, unlessHuman } from './context';
 import { decide, type Decided } from './decide';
 import { promote } from './promote';
@@ -54,6 +54,7 @@ export async function landTask(ctx: Context, ref: string): Promise<Outcome<Lande
   const early = await clear(ctx, ref);
   if (!early.ok) return early;
   const { id } = early.task;
+  if (ws.config.land === 'pr' && early.cleared?.landing.kind === 'merge') return propose(ctx, id);
   const onWait = (): void => progress?.('Waiting for another landing');
   const landed = await withTaskLock(ctx, id, () =>
     withLock(ws.stateDir, 'landing', () => landInTurn(ctx, id), { signal, onWait }),
@@ -79,9 +80,15 @@ async function clear(ctx: Context, ref: string): Promise<Outcome<{ task: Task; c
   if (forbidden) return { ok: false, reasons: [...reasons, ...forbidden.reasons] };
 
   const { landing } = work;
-  const obstacle =
-    landing.kind === 'merge' && (await withBoardLock(ws, () => obstacleTo(ctx, task, work, landing.merged)));
+  const merges = landing.kind === 'merge' && config.land === 'merge';
+  const obstacle = merges && (await withBoardLock(ws, () => obstacleTo(ctx, task, work, landing.merged)));
   return obstacle || { ok: true, task, cleared: { subject, work, landing } };
+}
+
+/** Where the base is protected, the checks run on the task's own code, and a pull request takes it from there. */
+async function propose(ctx: Context, id: string): Promise<Refusal> {
+  const checked = await runTaskChecks(ctx, id);
+  return checked.ok ? (await import('./pull-request')).awaitMerge(ctx, id) : checked;
 }
 
 async function obstacleTo(
@@ -90,13 +97,6 @@ async function obstacleTo(
   work: KnownWork,
   merged: string,
 ): Promise<Refusal | undefined> {
-  if (ws.config.land === 'pr') {
-    return refuse(
-      'not-merged',
-      `${work.base} does not hold the change yet.`,
-      `Open its pull request with ${command('pr', task)}.`,
-    );
-  }
   const [head, base] = await ws.git.commits(['HEAD', work.base]);
   if (base !== undefined && head !== base) {
     return refuse(
@@ -114,6 +114,9 @@ async function landInTurn(ctx: Context, id: string): Promise<Decided> {
     const now = await clear(ctx, id);
     if (!now.ok) return now;
     if (!now.cleared) return { ok: true, task: now.task, commit: undefined };
+    if (ctx.ws.config.land === 'pr' && now.cleared.landing.kind === 'merge') {
+      return refuse('changed-meanwhile', 'The task changed while it waited its turn.', 'Try again.');
+    }
     const landed = await checkAndCommit(ctx, now.cleared);
     if (landed.ok || tries === TRIES || landed.reasons[0]?.code !== BASE_MOVED) return landed;
   }

@@ -1,7 +1,10 @@
-import { Board, entryOf } from '../core/board';
-import { readTask, unreadableTask } from '../core/task/read';
-import type { State, Task } from '../core/task/task';
-import { readTaskText, requireBoard, taskPaths } from '../host/board-files';
+import { groupBy } from '../core/group';
+import { sortedById } from '../core/task/ids';
+import type { TaskJson } from '../core/task/json';
+import type { State } from '../core/task/task';
+import { withTwins } from '../core/task/twins';
+import { readListed } from '../host/list-cache';
+import { readTaskText, requireBoard, taskPaths } from '../host/task-files';
 import type { Context } from './context';
 
 export interface Filter {
@@ -10,17 +13,24 @@ export interface Filter {
   search?: string;
 }
 
-/** The board's tasks in natural order of id. */
-export function listTasks({ ws }: Pick<Context, 'ws'>, { state, search = '' }: Filter = {}): Task[] {
+/** The board's tasks in natural order of id, for display. */
+export async function listTasks(
+  { ws }: Pick<Context, 'ws'>,
+  { state, search = '' }: Filter = {},
+): Promise<TaskJson[]> {
   requireBoard(ws.root);
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const matching = new Set<string>();
-  const entries = taskPaths(ws.root).flatMap((path) => {
-    const text = readTaskText(ws.root, path);
-    const task = typeof text === 'string' ? readTask(path, text) : text && unreadableTask(path, text);
-    const haystack = `${path}\n${typeof text === 'string' ? text : ''}`.toLowerCase();
-    if (words.every((word) => haystack.includes(word))) matching.add(path);
-    return task ? entryOf(task) : [];
-  });
-  return new Board(entries).tasks(state).filter(({ path }) => matching.has(path));
+  const tasks = await readListed(ws, taskPaths(ws.root));
+  const byId = groupBy(tasks, ({ id }) => id.toLowerCase());
+  const words = search
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => new RegExp(word.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&'), 'i'));
+  const matches = ({ path }: TaskJson): boolean => {
+    const [name, text] = [path.slice(path.lastIndexOf('/')), readTaskText(ws.root, path)];
+    return words.every((word) => word.test(name) || (typeof text === 'string' && word.test(text)));
+  };
+  const wanted = tasks.filter(
+    (task) => (state ?? task.state) === task.state && (words.length === 0 || matches(task)),
+  );
+  return sortedById(wanted).map((task) => withTwins(task, byId.get(task.id.toLowerCase())));
 }

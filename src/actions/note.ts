@@ -1,3 +1,4 @@
+import { newerLedger } from '../core/gate/spec';
 import { Fault, type Outcome, refuse, requireText } from '../core/outcome';
 import { readTask } from '../core/task/read';
 import type { Task } from '../core/task/task';
@@ -6,6 +7,7 @@ import { loadBoard, readTaskText } from '../host/board-files';
 import { operationIn, whyNotWritable } from '../host/commit/readiness';
 import { withBoardLock } from '../host/commit/write';
 import { inside, writeAtomically } from '../host/files';
+import { readLedger } from '../host/ledger-files';
 import { branchIn } from '../host/place';
 import { dropHeldNotes, heldNotes, holdNote, type Note, withNotes } from '../host/waiting';
 import { markerOf } from '../host/worktrees';
@@ -43,6 +45,7 @@ async function writeNote({ ws }: Context, ref: string, note: Note): Promise<Note
     }
 
     const { id, path, todos, problems } = loadBoard(ws).get(ref);
+    if (readLedger(ws, id).newer) return { ok: false, reasons: [newerLedger(id)] };
     if (note.kind === 'todo' && !todos[note.index]) {
       throw new Fault(
         'usage',

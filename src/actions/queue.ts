@@ -6,6 +6,7 @@ import type { Task } from '../core/task/task';
 import { loadBoard } from '../host/board-files';
 import { readLedger } from '../host/ledger-files';
 import { openWorkspace, type Workspace } from '../host/workspace';
+import { mainCheckout } from '../host/worktrees';
 import { type Context, moverOf } from './context';
 import { subjectOnPaper } from './situation';
 
@@ -32,6 +33,8 @@ export function queueOf({ ws, caller }: Pick<Context, 'ws' | 'caller'>, board = 
 
 /** This board, then those that its config lists under `repositories`, each once. */
 export function allWorkspaces(ws: Workspace): Workspace[] {
-  const listed = ws.config.repositories.map((folder) => openWorkspace(resolve(ws.root, folder)));
+  const listed = ws.config.repositories.map((folder) =>
+    openWorkspace(resolve(ws.noGit ? ws.root : mainCheckout(ws), folder)),
+  );
   return [...new Map([ws, ...listed].map((each) => [each.root, each])).values()];
 }

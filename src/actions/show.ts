@@ -1,22 +1,27 @@
 import type { Board } from '../core/board';
 import type { TrackedFinding } from '../core/findings/finding';
+import type { Standing } from '../core/gate/reason';
 import { findingsOf, type Subject } from '../core/gate/subject';
 import { type CheckResult, checkResults, lastOf, receiptOf, rejectedRounds } from '../core/ledger/history';
-import { ledgerPath, WORK_DIR } from '../core/paths';
+import { WORK_DIR } from '../core/paths';
 import { type Status, statusOf } from '../core/status';
 import { readTask } from '../core/task/read';
 import { specTextOf } from '../core/task/spec';
 import { loadBoard, readTaskText } from '../host/board-files';
+import { commitOfRecord } from '../host/record-commit';
 import type { Workspace } from '../host/workspace';
 import { worktreeOf } from '../host/worktrees';
 import type { Context } from './context';
 import { type Situation, situationOf, subjectOf } from './situation';
+import { standingOf } from './standing';
 
 /** All that is known of one task. `work` is inspected only once the task has been started, and until it is done. */
 export interface Shown extends Subject {
   /** The task file; empty if it cannot be read. */
   text: string;
   status: Status;
+  /** Only for a task in done. */
+  standing: Standing['kind'] | undefined;
   findings: TrackedFinding[];
   /** On the task's own commit, or on what landed. */
   checks: CheckResult[];
@@ -38,15 +43,17 @@ export async function showTask(
   const { work, config } = subject;
   const tree = work.kind === 'known' ? work.tree : receiptOf(ledger)?.tree;
   const text = readTaskText(ws.root, task.path);
+  const worktree = ws.noGit ? undefined : worktreeOf(ws, task.id)?.top;
   return {
     ...subject,
     text: typeof text === 'string' ? text : '',
     status: statusOf(task, board, ledger, config),
+    standing: task.state === 'done' ? (await standingOf(ws, situation)).kind : undefined,
     findings: findingsOf(subject),
     checks: tree === undefined ? [] : checkResults(ledger, config.checks, tree),
     rounds: rejectedRounds(ledger),
-    branch: work.kind === 'known' ? work.branch : started?.branch,
-    worktree: ws.noGit ? undefined : worktreeOf(ws, task.id)?.top,
+    branch: work.kind === 'known' ? work.branch : worktree && started?.branch,
+    worktree,
   };
 }
 
@@ -61,15 +68,7 @@ export async function specChange(
   const [approval, text] = [lastOf(ledger, 'spec-approved'), readTaskText(ws.root, task.path)];
   if (ws.noGit || !approval || approval.spec === task.specDigest || typeof text !== 'string')
     return undefined;
-  const log = [
-    'log',
-    '--no-show-signature',
-    '--format=%H',
-    `-S"digest":"${approval.digest}"`,
-    '--',
-    `:(literal)${ledgerPath(task.id)}`,
-  ];
-  const commit = (await ws.git.text(log)).split('\n').at(-1);
+  const commit = await commitOfRecord(ws.git, approval);
   if (!commit) return undefined;
   const paths = await ws.git.list(['ls-tree', '-r', '-z', '--name-only', commit, '--', WORK_DIR]);
   const name = task.path.slice(task.path.lastIndexOf('/'));

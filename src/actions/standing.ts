@@ -1,12 +1,11 @@
 import type { Board } from '../core/board';
-import { parseConfig } from '../core/config/parse';
 import { criteriaMet, ledgerDamage, unreviewed } from '../core/gate/approval';
 import { judge } from '../core/gate/judge';
 import type { Gate, Standing } from '../core/gate/reason';
 import { invalidDone, recordedStanding } from '../core/gate/standing';
 import { receiptOf, verdictsOf } from '../core/ledger/history';
-import { CONFIG_PATH } from '../core/paths';
 import { predatesWorkgate } from '../host/adoption';
+import { configAt } from '../host/history/snapshot';
 import { readLedger } from '../host/ledger-files';
 import type { Workspace } from '../host/workspace';
 import { type Situation, subjectOf } from './situation';
@@ -57,8 +56,10 @@ async function judgeArrival(ws: Workspace, situation: Situation): Promise<Gate> 
     '--',
     `:(literal)${path}`,
   ]);
-  const [committed, config] =
-    arrival === '' ? [] : await ws.git.texts([`HEAD:${path}`, `${arrival}:${CONFIG_PATH}`]);
-  const view = committed === undefined ? {} : { at: arrival, asReviewed: true, config: parseConfig(config) };
+  const [committed] = arrival === '' ? [] : await ws.git.objects([`HEAD:${path}`]);
+  // A config that the same commit weakened does not count.
+  const view = committed
+    ? { at: arrival, asReviewed: true, config: await configAt(ws.git, `${arrival}^`) }
+    : {};
   return judge(await subjectOf(ws, situation, 'done', view), { to: 'done', by: 'hand' });
 }

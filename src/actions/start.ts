@@ -4,6 +4,7 @@ import type { EventOf, Seat } from '../core/ledger/record';
 import { type Outcome, type Refusal, refuse } from '../core/outcome';
 import { branchOf } from '../core/paths';
 import type { Task } from '../core/task/task';
+import { guardBranch } from '../host/hooks/bases';
 import { withTaskLock } from '../host/lock';
 import { fetchBase } from '../host/remote';
 import { setUp } from '../host/setup';
@@ -54,6 +55,7 @@ export async function startTask(
   const decided = await decide(ctx, ref, (moment) => assign(ctx, moment, seat, cut));
   if (!decided.ok) return decided;
   const { task } = decided;
+  await guardBranch(ws, ws.config.base ?? cut.boardBranch);
   if (!task.worktree)
     return {
       ok: true,

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Caller, Context } from '../actions/context';
 import { forAgent, type Reason } from '../core/gate/reason';
 import type { Outcome } from '../core/outcome';
+import { Tail } from '../core/tail';
 import { printable } from '../core/words';
 import { agentIn } from '../host/environment';
 import { openWorkspace } from '../host/workspace';
@@ -14,6 +15,8 @@ export interface Group {
   heading: string;
   commands: Record<string, () => Promise<{ define: Define }>>;
 }
+
+const STREAM_LIMIT = 16_000;
 
 async function confirm(question: string): Promise<boolean> {
   const { createInterface } = await import('node:readline');
@@ -42,6 +45,8 @@ export class Cli {
   exitCode = 0;
   json = false;
   private opened?: Context;
+  private streamed = 0;
+  private unstreamed = new Tail(STREAM_LIMIT / 2);
 
   /** Progress and the output of checks go to stderr, which leaves stdout to the result. */
   get context(): Context {
@@ -51,10 +56,22 @@ export class Cli {
       progress: (step) => {
         if (process.stderr.isTTY) process.stderr.write(`${printable(step)}…\n`);
       },
-      output: (text) => {
-        if (process.stderr.isTTY) process.stderr.write(text);
-      },
+      output: (text) => this.stream(text),
     });
+  }
+
+  /** A terminal gets all of it. An agent or a CI log gets the start as it comes, and the end with the result. */
+  private stream(text: string): void {
+    const room = process.stderr.isTTY ? text.length : Math.max(0, STREAM_LIMIT - this.streamed);
+    this.streamed += text.length;
+    if (room > 0) process.stderr.write(text.slice(0, room));
+    this.unstreamed.add(text.slice(room));
+  }
+
+  private endStream(): void {
+    const { cut, text } = this.unstreamed;
+    if (text !== '') process.stderr.write(cut > 0 ? `\n[${cut} characters left out]\n${text}` : text);
+    this.unstreamed = new Tail(STREAM_LIMIT / 2);
   }
 
   /** A context for long work, which Ctrl-C cancels cleanly. A second Ctrl-C ends the process. */
@@ -66,6 +83,7 @@ export class Cli {
 
   /** Prints `data` under --json, and otherwise the text, with nothing in it that a terminal would act on. */
   print(data: unknown, text: () => string): void {
+    this.endStream();
     const output = this.json ? JSON.stringify(data) : printable(text());
     if (output !== '') process.stdout.write(`${output}\n`);
   }
@@ -74,6 +92,7 @@ export class Cli {
   refuse(given: readonly Reason[], extra: object = {}, exitCode = 1): void {
     const reasons = agentIn(process.env) === undefined ? given : given.map(forAgent);
     this.exitCode = exitCode;
+    this.endStream();
     if (this.json) this.print({ ok: false, reasons: reasons.map(publicReason), ...extra }, String);
     else process.stderr.write(`${printable(describeReasons(reasons))}\n`);
   }

@@ -1,9 +1,11 @@
+import { groupBy } from './group';
 import { Fault } from './outcome';
+import { stateOfPath } from './paths';
 import { readHead } from './task/head';
 import { looseId, numberOf, sortedById } from './task/ids';
 import { readTask } from './task/read';
 import type { State, Task, TaskHead } from './task/task';
-import { stateOfPath } from './paths';
+import { withTwins } from './task/twins';
 import { some } from './words';
 
 /** One task file. Its head and its whole are read only when asked for, and then once. */
@@ -44,15 +46,6 @@ export function lazyEntry(path: string, text: string): Entry | undefined {
     head: () => (head ??= task ?? readHead(path, text)?.head) as TaskHead,
     task: () => (task ??= readTask(path, text)) as Task,
   };
-}
-
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string | undefined): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key !== undefined && !groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /** Every task at one moment. Immutable, so that what it works out it can keep. */
@@ -99,11 +92,7 @@ export class Board {
 
   /** The task, with a problem added if another file has its id. */
   withTwins(task: Task): Task {
-    const files = this.byId.get(task.id.toLowerCase()) ?? [];
-    if (files.length < 2 || task.problems.some(({ code }) => code === 'duplicate-id')) return task;
-    const twins = files.map(({ path }) => path).filter((path) => path !== task.path);
-    const message = `${some(twins)} has the id ${task.id} too. Run \`workgate doctor --fix\` to renumber one.`;
-    return { ...task, problems: [...task.problems, { code: 'duplicate-id', message, line: 1 }] };
+    return withTwins(task, this.byId.get(task.id.toLowerCase()));
   }
 
   inState(state: State): Entry[] {

@@ -14,15 +14,22 @@ function tidy(glob: string): string {
 
 const compiled = new Map<string, (path: string) => boolean>();
 
+/** Most paths are ruled out by the glob's fixed start, before a pattern has to be built. */
 function compile(glob: string): (path: string) => boolean {
-  let test = compiled.get(glob);
-  if (!test) {
-    // Route groups such as `app/(auth)` are folder names, not alternatives.
-    const pattern = glob.replace(/(?<![?*+@!])\(([^()|]*)\)/g, '\\($1\\)');
-    const match = picomatch(glob.includes('*') ? pattern : [pattern, `${pattern}/**`], { dot: true });
-    compiled.set(glob, (test = (path) => match(path)));
-  }
-  return test;
+  const prefix = /^[\w./-]*?(?=\/?(?:[^\w./-]|$))/.exec(glob)?.[0] ?? '';
+  return (path) => {
+    if (!path.startsWith(prefix)) return false;
+    let test = compiled.get(glob);
+    if (!test) {
+      // Route groups such as `app/(auth)` are folder names, not alternatives.
+      const pattern = glob.replace(/(?<![?*+@!])\(([^()|]*)\)/g, '\\($1\\)');
+      compiled.set(
+        glob,
+        (test = picomatch(glob.includes('*') ? pattern : [pattern, `${pattern}/**`], { dot: true })),
+      );
+    }
+    return test(path);
+  };
 }
 
 /** Matches paths against globs. A folder stands for all that is in it, and `!glob` takes paths out again. */

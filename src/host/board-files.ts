@@ -1,51 +1,8 @@
-import { closeSync, constants, openSync, readdirSync, readSync } from 'node:fs';
-import { join } from 'node:path';
 import { Board, type Entry, entryOf, lazyEntry } from '../core/board';
-import { Fault } from '../core/outcome';
-import { stateOfPath, WORK_DIR } from '../core/paths';
-import { MAX_TASK_SIZE, tooLarge, unreadableTask } from '../core/task/read';
-import { type Problem, STATES } from '../core/task/task';
-import { errorCode, ifExists } from './files';
-import { hasBoard } from './place';
+import { unreadableTask } from '../core/task/read';
+import { readTaskText, requireBoard, taskPaths } from './task-files';
 
-/** Every file under a folder of the checkout that may hold a task. Linked folders are not followed. */
-export function taskPaths(
-  root: string,
-  folders: readonly string[] = STATES.map((state) => `${WORK_DIR}/${state}`),
-): string[] {
-  return folders.flatMap((folder) =>
-    (ifExists(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? []).flatMap((entry) => {
-      const path = `${folder}/${entry.name}`;
-      if (entry.isDirectory()) return taskPaths(root, [path]);
-      // Editors and macOS leave hidden copies and lock files beside a file.
-      return stateOfPath(path) && !entry.name.startsWith('.') ? path : [];
-    }),
-  );
-}
-
-const buffer = Buffer.allocUnsafe(MAX_TASK_SIZE + 1);
-
-/** A task file's text, or why it cannot be had. Undefined if it is gone. Never reads past the size limit. */
-export function readTaskText(root: string, path: string): string | Problem | undefined {
-  let descriptor: number | undefined;
-  try {
-    descriptor = openSync(
-      `${root}/${path}`,
-      constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK,
-    );
-    const size = readSync(descriptor, buffer, 0, buffer.length, 0);
-    return size > MAX_TASK_SIZE ? tooLarge() : buffer.toString('utf8', 0, size);
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT') return undefined;
-    const message =
-      errorCode(error) === 'ELOOP'
-        ? 'The file is a link. Put the task itself here.'
-        : `The file cannot be read (${errorCode(error) ?? 'unknown error'}).`;
-    return { code: 'unreadable', message, line: 1 };
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
-  }
-}
+export { readTaskText, requireBoard, taskPaths };
 
 /** Undefined if the file is gone, or is not a task. */
 export function readEntry(root: string, path: string): Entry | undefined {
@@ -53,11 +10,6 @@ export function readEntry(root: string, path: string): Entry | undefined {
   if (typeof text === 'string') return lazyEntry(path, text);
   const task = text && unreadableTask(path, text);
   return task && entryOf(task);
-}
-
-export function requireBoard(root: string): void {
-  if (!hasBoard(root))
-    throw new Fault('no-board', `There is no work/ board in ${root}.`, 'Create one with `workgate init`.');
 }
 
 /** Reads every task file, and parses only those that are asked about. No cache is involved. */

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Fault } from '../core/outcome';
 import { idSegment } from '../core/paths';
-import { errorCode, namesIn, readText, remove } from './files';
+import { isAlive } from './alive';
+import { errorCode, namesIn, remove } from './files';
 
 export interface LockOptions {
   signal?: AbortSignal;
@@ -13,16 +14,6 @@ export interface LockOptions {
   onWait?: () => void;
   /** Waits for as long as the holder lives if absent. */
   timeoutMs?: number;
-}
-
-/** Whether a process still runs. A zombie, which only waits to be reaped, does not. */
-export function isAlive(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    return !/\) Z /.test(readText(`/proc/${pid}/stat`) ?? '');
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
 }
 
 /** A holder on another machine cannot be probed, so it counts as alive. */

@@ -2,7 +2,10 @@ import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { Tail } from '../core/tail';
 import { childEnvironment } from './environment';
+
+export { Tail };
 
 export interface ProcessOptions {
   cwd: string;
@@ -26,29 +29,6 @@ export interface ProcessResult {
   /** Both streams as they arrived. */
   output: Tail;
   durationMs: number;
-}
-
-/** The end of a stream of any length. */
-export class Tail {
-  private kept = '';
-  private length = 0;
-
-  constructor(private readonly limit: number) {}
-
-  add(text: string): void {
-    this.length += text.length;
-    this.kept += text;
-    if (this.kept.length > 2 * this.limit) this.kept = this.text;
-  }
-
-  get text(): string {
-    return this.kept.slice(-this.limit);
-  }
-
-  /** How many characters were dropped from the start. */
-  get cut(): number {
-    return Math.max(0, this.length - this.limit);
-  }
 }
 
 const IS_WINDOWS = process.platform === 'win32';
@@ -81,7 +61,7 @@ function kill(pid: number): void {
 }
 
 /** Ends a process and its descendants, those that left its group included. */
-async function killTree(pid: number): Promise<void> {
+export async function killTree(pid: number): Promise<void> {
   const [program, ...args] = IS_WINDOWS
     ? ['taskkill', '/T', '/F', '/PID', String(pid)]
     : ['ps', '-A', '-o', 'pid=', '-o', 'ppid='];

@@ -18,6 +18,8 @@ export async function setUp(ws: Workspace, folder: string, watching: Watching): 
     timeoutMs: SETUP_TIMEOUT_MS,
     keep: 2000,
   });
+  // Installing dependencies lets a hook manager rewrite the hooks that all worktrees share.
+  await (await import('./hooks/install')).restoreHooks(ws);
   if (ending === 'cancelled') throw cancelled();
   if (exitCode === 0) return;
   const how = ending === 'timed-out' ? 'timed out' : `failed with exit code ${exitCode ?? 'none'}`;

@@ -54,9 +54,24 @@ export class Workspace {
 
   /** The board's config as it is on disk now. Throws a `Fault` if it is invalid. */
   get config(): Config {
+    return this.readConfig();
+  }
+
+  private readConfig(): Config {
     const text = readText(join(this.root, CONFIG_PATH));
     if (!this.parsed || this.parsed.text !== text) this.parsed = { text, config: parseConfig(text) };
     return this.parsed.config;
+  }
+
+  /** What `config` would throw, if anything. */
+  get configProblem(): Fault | undefined {
+    try {
+      this.readConfig();
+      return undefined;
+    } catch (error) {
+      if (error instanceof Fault) return error;
+      throw error;
+    }
   }
 }
 

@@ -1,12 +1,11 @@
 import { type Filter, listTasks } from '../../actions/list';
-import { taskJson } from '../../core/task/json';
-import type { Task } from '../../core/task/task';
+import type { TaskJson } from '../../core/task/json';
 import { oneLine } from '../../core/words';
 import { stateArgument } from '../arguments';
 import type { Define } from '../cli';
 import { table } from '../describe';
 
-function row({ id, state, criteria, title, problems }: Task): string[] {
+function row({ id, state, criteria, title, problems }: TaskJson): string[] {
   const met = `${criteria.filter(({ checked }) => checked).length}/${criteria.length}`;
   return [
     id,
@@ -21,8 +20,8 @@ export const define: Define = (command, cli) => {
     .description('list the tasks: id, state, criteria met, title')
     .option('--state <state>', 'only this column', stateArgument)
     .option('--search <text>', 'only tasks whose file holds all these words')
-    .action((filter: Filter) => {
-      const tasks = listTasks(cli.context, filter);
-      cli.print(cli.json && tasks.map(taskJson), () => table(tasks.map(row)) || 'No tasks.');
+    .action(async (filter: Filter) => {
+      const tasks = await listTasks(cli.context, filter);
+      cli.print(tasks, () => table(tasks.map(row)) || 'No tasks.');
     });
 };

@@ -8,11 +8,11 @@ import type { Define } from '../cli';
 import { describeCheck, describeFinding, table } from '../describe';
 
 function describe(
-  { task, status, board, branch, worktree, rounds, config, checks, findings, text }: Shown,
+  { task, status, standing, board, branch, worktree, rounds, config, checks, findings, text }: Shown,
   specDiff: string | null,
 ): string {
   const facts = [
-    ['state', status === task.state ? status : `${task.state} (${status})`],
+    ['state', (standing ?? status) === task.state ? task.state : `${task.state} (${standing ?? status})`],
     ['file', task.path],
     ['role', task.role],
     ['scope', task.scope.join(', ')],
@@ -48,7 +48,7 @@ export const define: Define = (command, cli) => {
     .argument('<id>', ID_HELP)
     .action(async (id: string) => {
       const shown = await showTask(cli.context, id);
-      const { task, ledger, status, findings, rounds, branch = null, worktree = null } = shown;
+      const { task, ledger, status, standing, findings, rounds, branch = null, worktree = null } = shown;
       const change = await specChange(cli.context.ws, shown);
       const specDiff = change ? await diffOf(change) : null;
       const checks = shown.checks.map(({ check, status, last }) => ({
@@ -61,6 +61,7 @@ export const define: Define = (command, cli) => {
       const json = {
         ...taskJson(task),
         status,
+        standing,
         todos: task.todos,
         branch,
         worktree,

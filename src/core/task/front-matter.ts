@@ -48,14 +48,15 @@ export function readFrontMatter(text: string): FrontMatter {
   if (!/^(ya?ml)?$/i.test(open[1] ?? '')) return broken('Front matter must be YAML, opened by a bare ---.');
   if (span.end - start > MAX_FRONT_MATTER) return broken('The front matter is over the limit of 64 kB.');
 
-  const source = text.slice(start, span.end);
+  const source = text.slice(start, span.end).replace(/\r\n?/g, '\n');
+  if (/^---/m.test(source)) return broken('The front matter must end with a line of --- and nothing else.');
   let parsed: unknown;
   try {
     parsed = matter(`---\n${source}---`, { engines: { yaml } }).data;
   } catch (error) {
     if (!(error instanceof YAMLException)) return broken('The front matter is nested too deeply.');
-    const { reason, mark } = error as YAMLException & { reason: string; mark: { line: number } };
-    const line = Math.min(Math.max(mark.line - 1, 0), source.trimEnd().split('\n').length - 1);
+    const { reason, mark } = error as YAMLException & { reason: string; mark?: { line: number } };
+    const line = Math.min(Math.max((mark?.line ?? 0) - 1, 0), source.trimEnd().split('\n').length - 1);
     return broken(
       `The front matter is not valid YAML: ${reason}. Quote a value that holds ": " or starts with * [ { or @.`,
       line,

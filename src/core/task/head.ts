@@ -33,7 +33,8 @@ export function readHead(path: string, text: string): ReadHead | undefined {
   };
   const word = (key: string): string | undefined => {
     const value = front.data.get(key) ?? '';
-    if (typeof value === 'string') return /^(|~|null)$/.test(value.trim()) ? undefined : value.trim();
+    if (typeof value === 'string')
+      return (key === 'title' || !/^(~|null)$/.test(value) ? value.trim() : '') || undefined;
     wrong(key, 'one piece of text; put it in quotes');
     return undefined;
   };

@@ -6,7 +6,7 @@ export type TaskJson = Omit<
 >;
 
 /** A task as `list --json` prints it. Programs rely on these keys. */
-export function taskJson(task: Task): TaskJson {
+export function taskJson(task: TaskJson): TaskJson {
   const {
     id,
     title,

@@ -2,14 +2,17 @@ import { boxesOf, boxOf, isPlaceholder } from './boxes';
 import { lineAt } from './front-matter';
 import { readHead } from './head';
 import { stemOf } from './ids';
+import { MAX_TASK_SIZE, tooLarge } from './limits';
 import { blocksOf, type Outline, outlineOf, type SectionKind } from './outline';
 import { specDigestOf } from './spec';
 import type { Box, Problem, Task, VerdictWord } from './task';
 
-export const MAX_TASK_SIZE = 1024 * 1024;
-
 const DAMAGE: [Problem['code'], RegExp, string][] = [
-  ['encoding', /[\ufffd\0]/, 'The file is not UTF-8. Save it again as UTF-8.'],
+  [
+    'encoding',
+    /[\ufffd\0]/,
+    'This line is not UTF-8, or holds the \ufffd that such text leaves. Save the file as UTF-8, without it.',
+  ],
   ['conflict-markers', /^<{7}( .*)?$/m, 'The file holds conflict markers. Finish resolving the merge.'],
 ];
 
@@ -18,7 +21,23 @@ const DAMAGE: [Problem['code'], RegExp, string][] = [
  * Undefined only when the file is not a task at all.
  */
 export function readTask(path: string, text: string): Task | undefined {
-  if (text.length > MAX_TASK_SIZE) return unreadableTask(path, tooLarge());
+  const read = readParts(path, text);
+  return read && { ...read.card, specDigest: specDigestOf(read.card, read.outline) };
+}
+
+/** A task without its spec digest, which only a gate needs. */
+export function readCard(path: string, text: string): Omit<Task, 'specDigest'> | undefined {
+  return readParts(path, text)?.card;
+}
+
+function readParts(
+  path: string,
+  text: string,
+): { card: Omit<Task, 'specDigest'>; outline: Outline } | undefined {
+  if (text.length > MAX_TASK_SIZE) {
+    const card = unreadableTask(path, tooLarge());
+    return card && { card, outline: outlineOf('') };
+  }
   const read = readHead(path, text);
   if (!read) return undefined;
   const { head, front, problems } = read;
@@ -42,24 +61,16 @@ export function readTask(path: string, text: string): Task | undefined {
 
   const boxes = (kind: SectionKind): Box[] =>
     boxesOf(outline, kind).map(({ text, checked }) => ({ text, checked }));
-  return {
+  const card = {
     ...head,
     title: read.title ?? outline.title ?? /^title:[ \t]*(.+)$/im.exec(text)?.[1] ?? stemOf(path),
     criteria: boxes('criteria'),
     todos: boxes('todo'),
     openQuestions: openQuestionsOf(outline),
     verdict: verdictOf(outline),
-    specDigest: specDigestOf(head, outline),
     problems,
   };
-}
-
-export function tooLarge(): Problem {
-  return {
-    code: 'too-large',
-    message: 'The file is over the limit of 1 MB. Move the bulk into another file.',
-    line: 1,
-  };
+  return { card, outline };
 }
 
 /** The card of a file whose text cannot be had. */

@@ -9,9 +9,16 @@ import { type Desk, openDesk } from './readiness';
 
 const TRIES = 5;
 
+/** A config that is merely invalid shuts the gates, but does not stop a move backwards or a log entry. */
+function refuseNewerConfig(ws: Workspace): void {
+  const problem = ws.configProblem;
+  if (problem?.code === 'newer-version') throw problem;
+}
+
 /** Holds the board's lock, having first finished any commit that a crash interrupted. */
 export function withBoardLock<T>(ws: Workspace, work: () => Promise<T> | T): Promise<T> {
   const recovered = async (): Promise<T> => {
+    refuseNewerConfig(ws);
     await recover(ws);
     return work();
   };

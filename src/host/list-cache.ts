@@ -1,0 +1,56 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { type TaskJson, taskJson } from '../core/task/json';
+import { readText, writeAtomically } from './files';
+import { readTaskText } from './task-files';
+import type { Workspace } from './workspace';
+
+/** For each path, what its file looked like and what it read as: null if it is not a task. */
+type Cached = [path: string, stamp: string, task: TaskJson | null];
+
+/** A file's times are too coarse to show a second edit that follows the first this soon. */
+const SETTLING_MS = 2000;
+
+function stampOf(file: string): { stamp: string; changed: number } {
+  const { ino, size, mtimeMs, ctimeMs = 0 } = lstatSync(file, { throwIfNoEntry: false }) ?? {};
+  return { stamp: [ino, size, mtimeMs, ctimeMs].join(), changed: ctimeMs };
+}
+
+/** The cache only saves time, so one that is missing, damaged or cannot be written is as good as none. */
+function orNothing<T>(attempt: () => T): T | undefined {
+  try {
+    return attempt();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads tasks for display, parsing only the files that changed since the last time. No gate may use this. */
+export async function readListed(ws: Workspace, paths: readonly string[]): Promise<TaskJson[]> {
+  const file = (): string => join(ws.stateDir, 'cache', 'list.json');
+  const build = stampOf(__filename).stamp;
+  const saved = orNothing(() => JSON.parse(readText(file()) ?? '') as { build: string; rows: Cached[] });
+  const known = new Map(saved?.build === build ? saved.rows.map((row) => [row[0], row]) : []);
+
+  const rows: Cached[] = [];
+  const settled = Date.now() - SETTLING_MS;
+  let parser: typeof import('../core/task/read') | undefined;
+  let learned = 0;
+  for (const path of paths) {
+    const { stamp, changed } = stampOf(`${ws.root}/${path}`);
+    let row = known.get(path);
+    if (row?.[1] !== stamp) {
+      parser ??= await import('../core/task/read');
+      const text = readTaskText(ws.root, path);
+      const card =
+        typeof text === 'string' ? parser.readCard(path, text) : text && parser.unreadableTask(path, text);
+      const keeps = changed < settled && typeof text === 'string';
+      row = [path, keeps ? stamp : '', card ? taskJson(card) : null];
+      learned += Number(keeps);
+    }
+    rows.push(row);
+  }
+  // A few changed files are quicker to parse again than the whole is to write.
+  if (learned > rows.length / 100) orNothing(() => writeAtomically(file(), JSON.stringify({ build, rows })));
+  return rows.flatMap(([, , task]) => task ?? []);
+}
