@@ -124,8 +124,18 @@ const insight = v.object({
   key,
   /** The gate into the next column. Absent in done. */
   gate: v.optional(gate),
-  /** The latest verdict. `fallback` says why the reviewer is from the author's own vendor. */
-  review: v.optional(v.object({ verdict, by: text, fallback: v.optional(text), criteria: judgedCriteria })),
+  /** The latest verdict. */
+  review: v.optional(
+    v.object({
+      verdict,
+      by: text,
+      criteria: judgedCriteria,
+      /** Why the reviewer is from the author's own vendor. */
+      fallback: v.optional(text),
+      /** The spec or the code has changed since, or the work was submitted again. */
+      outdated: v.optional(flag),
+    }),
+  ),
   rounds: v.object({ used: count, max: count }),
   openFindings: count,
   specialists: v.array(v.object({ name: text, why: text })),

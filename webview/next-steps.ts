@@ -15,6 +15,12 @@ function agentSteps({ agent, state }: Card): Step[] {
   return agent.status === 'needs-input' ? [show] : [show, handOver];
 }
 
+function reviewSteps({ review, gate }: Insight): Step[] {
+  if (review?.verdict === 'changes-requested' && !review.outdated) return [{ action: { do: 'send-back' } }];
+  const remedies = gate?.reasons[0]?.remedies ?? [];
+  return remedies.map((action) => ({ action }));
+}
+
 /** What a task is waiting for a person to do. These are the buttons on its card. */
 export function awaitedSteps(card: Card, insight: Insight | undefined): Step[] {
   if (card.progress) return card.progress.cancellable ? [{ action: { do: 'cancel' } }] : [];
@@ -26,9 +32,8 @@ export function awaitedSteps(card: Card, insight: Insight | undefined): Step[] {
     return [{ action: { do: 'move', to: 'done' }, label: 'Land' }];
   }
   const steps = agentSteps(card);
-  const rejected = card.state === 'review' && insight?.review?.verdict === 'changes-requested';
-  const sendBack = rejected && steps.length === 0 && card.agent?.status !== 'working';
-  return sendBack ? [{ action: { do: 'send-back' } }] : steps;
+  const waitsForVerdict = card.state === 'review' && steps.length === 0 && card.agent?.status !== 'working';
+  return waitsForVerdict && insight ? reviewSteps(insight) : steps;
 }
 
 function usualActions({ state, agent }: Card): Action[] {

@@ -27,10 +27,18 @@ const AGENT: Record<AgentView['status'], Look> = {
   'usage-limit': ['Usage limit', 'watch', 'warning'],
 };
 
-const VERDICT: Record<NonNullable<Insight['review']>['verdict'], Look> = {
+type Verdict = NonNullable<Insight['review']>['verdict'];
+
+const VERDICT: Record<Verdict, Look> = {
   approve: ['Approved', 'pass', 'good'],
   'changes-requested': ['Changes requested', 'request-changes', 'bad'],
   inconclusive: ['Review inconclusive', 'question', 'warning'],
+};
+
+const OUTDATED_VERDICT: Record<Verdict, Look> = {
+  ...VERDICT,
+  approve: ['Approval is stale', 'history', 'warning'],
+  'changes-requested': ['Reworked since', 'history', 'neutral'],
 };
 
 const PRIORITY: Record<NonNullable<Card['priority']>, Look> = {
@@ -90,7 +98,8 @@ function AgentNotes({ agent }: { agent: AgentView }): ReactNode {
     <>
       <Note icon={icon} tone={tone} title={agent.message}>
         <strong data-agent={agent.status}>{label}</strong>{' '}
-        <span className="muted unbroken">
+        <span className="byline">
+          {' '}
           {agent.tool} · <Elapsed since={agent.since} />
         </span>
         {agent.message && <span className="aside">{agent.message}</span>}
@@ -106,15 +115,14 @@ function AgentNotes({ agent }: { agent: AgentView }): ReactNode {
 
 function ReviewNotes({ insight }: { insight: Insight }): ReactNode {
   const { review, rounds, openFindings, specialists } = insight;
-  const look = review && VERDICT[review.verdict];
+  const look = review && (review.outdated ? OUTDATED_VERDICT : VERDICT)[review.verdict];
   return (
     <>
       {look && (
         <Note icon={look[1]} tone={look[2]}>
           {look[0]}{' '}
-          <span className="muted unbroken">
-            by {review.by}
-            {review.verdict === 'changes-requested' && `, round ${rounds.used}/${rounds.max}`}
+          <span className="byline">
+            {review.verdict === 'changes-requested' && `round ${rounds.used}/${rounds.max} `}by {review.by}
           </span>
         </Note>
       )}
@@ -137,9 +145,14 @@ function ReviewNotes({ insight }: { insight: Insight }): ReactNode {
   );
 }
 
-function Warnings({ insight: { flaky, collisions } }: { insight: Insight }): ReactNode {
+function Warnings({ insight: { gate, flaky, collisions } }: { insight: Insight }): ReactNode {
   return (
     <>
+      {gate?.reasons.some(({ code }) => code === 'spec-changed') && (
+        <Note icon="diff" tone="warning">
+          Spec changed since approval
+        </Note>
+      )}
       {flaky.length > 0 && (
         <Note icon="beaker" tone="warning" title="Failed, then passed on its one rerun">
           Flaky: {flaky.join(', ')}

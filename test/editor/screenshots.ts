@@ -8,7 +8,7 @@ import { type Theme, THEMES } from './support/workbench.ts';
 
 /** The pictures that go into docs/images/, and their names there. */
 const PUBLISHED: Record<string, string> = {
-  'refusal-dark': 'board',
+  'working-dark': 'board',
   'drag-dark': 'drag',
   'review-light': 'review',
   'graph-dark': 'graph',
@@ -19,7 +19,9 @@ async function tour(board: BoardPage, shoot: (view: string) => Promise<void>) {
   const { editor } = board;
   await board.button('Board').click();
   await board.card('TASK-006').locator('[data-gate]').waitFor();
-  await editor.dragOver(board.card('TASK-008'), editor.column('review'));
+  await editor.dragOver(board.card('TASK-008'), editor.column('done'));
+  const done = (await editor.column('done').boundingBox())!;
+  await editor.page.mouse.move(done.x + 36, done.y + done.height / 2);
   await board.view.locator('[data-state="done"] [data-welcome="refuses"]').waitFor();
   await shoot('drag');
   await board.press('Escape');
@@ -54,6 +56,16 @@ async function tour(board: BoardPage, shoot: (view: string) => Promise<void>) {
   await board.press('Escape');
 }
 
+async function putAgentToWork(board: BoardPage) {
+  await board.button('Board').click();
+  await board.move('TASK-006', 'done');
+  await board.move('TASK-008', 'active');
+  await board.editor.terminal.waitFor();
+  await board.editor.page.getByRole('button', { name: /^Hide Panel/ }).click();
+  await board.card('TASK-008').locator('[data-agent="working"]').waitFor();
+  await board.editor.column('review').locator('[data-task-id]').first().scrollIntoViewIfNeeded();
+}
+
 /** Photographs every view of the demo's board in every theme, into test-results/. */
 export async function takeScreenshots() {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'workgate-screenshots-')));
@@ -61,20 +73,23 @@ export async function takeScreenshots() {
   const images = join(projectRoot, 'docs', 'images');
   mkdirSync(images, { recursive: true });
   run([process.execPath, 'scripts/demo/create.mjs', folder]);
-  const editor = await openEditor({ folder, viewport: { width: 1360, height: 860 } });
+  const editor = await openEditor({ folder, viewport: { width: 1440, height: 970 } });
+  const shoot = async (name: string) => {
+    // Fonts, gate bars and the status bar arrive apart from what each step waits for.
+    await editor.page.waitForTimeout(500);
+    const path = await editor.screenshot(name);
+    if (PUBLISHED[name]) copyFileSync(path, join(images, `${PUBLISHED[name]}.png`));
+  };
   try {
     const board = await BoardPage.open(editor);
     await editor.command('View: Close Primary Side Bar');
     for (const theme of Object.keys(THEMES) as Theme[]) {
       await editor.setTheme(theme);
-      await tour(board, async (view) => {
-        // Fonts, gate bars and the status bar arrive apart from what each step waits for.
-        await editor.page.waitForTimeout(1000);
-        const path = await editor.screenshot(`${view}-${theme}`);
-        const published = PUBLISHED[`${view}-${theme}`];
-        if (published) copyFileSync(path, join(images, `${published}.png`));
-      });
+      await tour(board, (view) => shoot(`${view}-${theme}`));
     }
+    await editor.setTheme('dark');
+    await putAgentToWork(board);
+    await shoot('working-dark');
   } finally {
     await editor.close();
     rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });

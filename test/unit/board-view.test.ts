@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { type Card, cardKey, type Insight, parseToHost, parseToView } from '../../src/protocol';
 import { renderTask } from '../../webview/detail/markdown';
+import { diffSpec } from '../../webview/detail/spec-diff';
 import { draw } from '../../webview/graph/layout';
 import { excerptOf, MAX_NODES } from '../../webview/graph/select';
 import { awaitedSteps } from '../../webview/next-steps';
@@ -95,6 +96,10 @@ describe('the buttons on a card', () => {
     agent: { status, running, tool: 'codex', since: '2030-01-01T00:00:00Z', unguarded: false },
   });
   const rejected = { review: { verdict: 'changes-requested' } } as Insight;
+  const reworked = {
+    review: { ...rejected.review, outdated: true },
+    gate: { reasons: [{ remedies: [{ do: 'run-reviewer' }] }] },
+  } as Insight;
   const passes = { gate: { ok: true } } as Insight;
 
   it.each<[string, Partial<Card>, Insight | undefined, string[]]>([
@@ -108,6 +113,7 @@ describe('the buttons on a card', () => {
     ],
     ['a rejection', { state: 'review', ...agent('finished', false) }, rejected, ['send-back']],
     ['a rejection being fixed', { state: 'review', ...agent('working', true) }, rejected, []],
+    ['a reworked rejection', { state: 'review' }, reworked, ['run-reviewer']],
     ['a freeze', { state: 'review', frozen: true }, rejected, ['override']],
     ['an open done gate', { state: 'review' }, passes, ['move']],
     ['a landing', { state: 'review', progress: { label: 'Merging', cancellable: true } }, passes, ['cancel']],
@@ -144,6 +150,18 @@ describe('the rendered task', () => {
       '## Spec\n### Criteria\ntext\n### Out of scope\n## Plan\n<!-- how -->\n### Files\n## Log\n',
     );
     expect(html).toBe('<h4>Spec</h4>\n<h5>Criteria</h5>\n<p>text</p>\n');
+  });
+});
+
+describe('the spec diff', () => {
+  it('marks the words that changed, and folds what is far from them', () => {
+    const spec = (code: number) => `a\nb\nc\nd\ne\nreturns ${code} now\nf\ng\nh\ni`;
+    expect(diffSpec(spec(400), spec(422))).toEqual([
+      { kind: 'same', text: '⋯\nd\ne\nreturns ' },
+      { kind: 'removed', text: '400' },
+      { kind: 'added', text: '422' },
+      { kind: 'same', text: ' now\nf\ng\n⋯' },
+    ]);
   });
 });
 

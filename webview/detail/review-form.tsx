@@ -48,6 +48,7 @@ function Criterion({ n, text, review, draft, edit }: CriterionProps): ReactNode 
       {theirs && (
         <Note icon={theirs.met ? 'pass' : 'error'} tone={theirs.met ? 'good' : 'bad'}>
           {review?.by} found it {theirs.met ? 'met' : 'unmet'}
+          {review?.outdated && ' in an earlier version'}
           {theirs.evidence && `: ${theirs.evidence}`}
         </Note>
       )}

@@ -1,23 +1,13 @@
-import { diffWordsWithSpace, type Change } from 'diff';
-import { useMemo, type ReactNode } from 'react';
+import { createElement, useMemo, type ReactNode } from 'react';
 import type { Detail } from '../../src/protocol';
 import { Note } from '../controls';
 import { Steps } from '../reasons';
 import { renderTask } from './markdown';
 import { PaneSection } from './section';
+import { diffSpec } from './spec-diff';
 import './spec.css';
 
-/** Past this many edits a word diff is slow to find and no help to read, so both versions show whole. */
-const MAX_EDITS = 1000;
-
-function changesOf(approved: string, current: string): Pick<Change, 'value' | 'added' | 'removed'>[] {
-  return (
-    diffWordsWithSpace(approved, current, { maxEditLength: MAX_EDITS }) ?? [
-      { value: `${approved}\n`, added: false, removed: true },
-      { value: current, added: true, removed: false },
-    ]
-  );
-}
+const TAGS = { same: 'span', added: 'ins', removed: 'del' } as const;
 
 /** What was edited since the spec's approval. */
 export function SpecChange({
@@ -25,18 +15,13 @@ export function SpecChange({
   approved,
   current,
 }: { cardKey: string } & NonNullable<Detail['specChange']>): ReactNode {
-  const changes = useMemo(() => changesOf(approved, current), [approved, current]);
+  const pieces = useMemo(() => diffSpec(approved, current), [approved, current]);
   return (
     <div className="spec-change">
       <Note icon="diff" tone="warning">
         <strong>The spec changed after its approval</strong>
       </Note>
-      <pre>
-        {changes.map(({ value, added, removed }, index) => {
-          if (added) return <ins key={index}>{value}</ins>;
-          return removed ? <del key={index}>{value}</del> : value;
-        })}
-      </pre>
+      <pre>{pieces.map(({ kind, text }, key) => createElement(TAGS[kind], { key }, text))}</pre>
       <Steps cardKey={cardKey} steps={[{ action: { do: 'approve-spec' }, label: 'Approve again' }]} leading />
     </div>
   );

@@ -19,7 +19,10 @@ const MARKS = {
 } as const;
 type Mark = keyof typeof MARKS;
 
-const ZOOM = { min: 0.4, max: 1.4, step: 0.2 };
+/** The picture shrinks to fit by itself, but no further than `legible`. */
+const ZOOM = { min: 0.4, legible: 0.8, max: 1.4, step: 0.2 };
+
+const clamp = (value: number, min: number, max: number): number => Math.min(max, Math.max(min, value));
 
 interface Marks {
   node: (key: string) => Mark[];
@@ -132,7 +135,7 @@ export function DependencyGraph({
 }): ReactNode {
   const graph = useStore(board, (data) => data.graph);
   const opened = useStore(place, (at) => at.opened);
-  const [zoom, setZoom] = useState(1);
+  const [chosenZoom, setZoom] = useState<number>();
   useEffect(() => {
     send({ type: 'watch-graph', on: true });
     return () => send({ type: 'watch-graph', on: false });
@@ -145,7 +148,8 @@ export function DependencyGraph({
   // Cards change far more often than the links between them, and layout is the costly step.
   const shape = JSON.stringify({ nodes: excerpt?.nodes ?? [], edges: excerpt?.edges ?? [] });
   const drawing = useMemo(() => draw(JSON.parse(shape) as Excerpt), [shape]);
-  const zoomBy = (step: number) => () => setZoom(Math.min(ZOOM.max, Math.max(ZOOM.min, zoom + step)));
+  const zoom = chosenZoom ?? clamp(window.innerWidth / drawing.width, ZOOM.legible, 1);
+  const zoomBy = (step: number) => () => setZoom(clamp(zoom + step, ZOOM.min, ZOOM.max));
 
   if (!graph || !excerpt) return <div className="graph" aria-busy />;
   if (excerpt.total === 0) {

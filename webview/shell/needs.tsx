@@ -9,10 +9,11 @@ import { place } from '../state/place';
 import { useStore } from '../state/store';
 import { numeral, type Tone } from '../words';
 
-const LOOKS: Record<Need['kind'], { label: string; icon: string; tone: Tone }> = {
+/** A kind with no label covers too many cases for one, and shows the item's own summary. */
+const LOOKS: Record<Need['kind'], { label?: string; icon: string; tone: Tone }> = {
   input: { label: 'Needs input', icon: 'bell-dot', tone: 'warning' },
   failed: { label: 'Agent stopped', icon: 'error', tone: 'bad' },
-  stalled: { label: 'Stalled', icon: 'watch', tone: 'warning' },
+  stalled: { icon: 'watch', tone: 'warning' },
   frozen: { label: 'Frozen', icon: 'lock', tone: 'bad' },
   invalid: { label: 'Invalid done', icon: 'error', tone: 'bad' },
   spec: { label: 'Approve spec', icon: 'checklist', tone: 'info' },
@@ -35,7 +36,7 @@ export function attendNext(): void {
 }
 
 function Item({ need }: { need: Need }): ReactNode {
-  const { label, icon, tone } = LOOKS[need.kind];
+  const { label = need.summary, icon, tone } = LOOKS[need.kind];
   const repository = useRepositoryName(useStore(board, ({ cards }) => cards.byKey.get(need.key)?.repo));
   const blocks =
     need.blocks > 0 ? `\nBlocks ${need.blocks >= 100 ? 'at least ' : ''}${plural(need.blocks, 'task')}` : '';
@@ -48,8 +49,8 @@ function Item({ need }: { need: Need }): ReactNode {
         onClick={() => attend(need)}
       >
         <Icon name={icon} tone={tone} />
-        <span className="task-id">{repository ? `${repository} ${need.id}` : need.id}</span> {label}{' '}
-        {need.since && <Elapsed since={need.since} />}
+        <span className="task-id">{repository ? `${repository} ${need.id}` : need.id}</span>{' '}
+        <span className="need-label">{label}</span> {need.since && <Elapsed since={need.since} />}
       </button>
     </li>
   );
