@@ -7,5 +7,6 @@ export const project: Group = {
     import: () => import('../commands/import'),
     pr: () => import('../commands/pr'),
     sync: () => import('../commands/sync'),
+    pulse: () => import('../commands/pulse'),
   },
 };
