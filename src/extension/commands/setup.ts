@@ -9,6 +9,7 @@ import type { BoardPanel } from '../panel/panel';
 import { pickRepository } from '../prompts';
 import { plain } from '../text';
 import { demand, repositoryCommand, whileShowing } from './board';
+import { showDiagnosis } from './doctor';
 
 async function initialize(host: Host, panel: BoardPanel): Promise<void> {
   const { boards } = host;
@@ -67,5 +68,6 @@ function offerHooks(host: Host): vscode.Disposable {
 export function registerSetupCommands(host: Host, panel: BoardPanel): void {
   host.command('initialize', () => initialize(host, panel));
   repositoryCommand(host, 'installHooks', 'Install Git Hooks', (repo) => installHooks(host, repo));
+  repositoryCommand(host, 'doctor', 'Doctor', (repo) => showDiagnosis(host, repo));
   host.extension.subscriptions.push(offerHooks(host));
 }

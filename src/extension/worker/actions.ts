@@ -4,6 +4,7 @@ import { approveSpec } from '../../actions/approve';
 import { attest } from '../../actions/attest';
 import { runTaskChecks } from '../../actions/check';
 import type { Context } from '../../actions/context';
+import { doctor } from '../../actions/doctor';
 import { importBacklog } from '../../actions/import';
 import { init } from '../../actions/init';
 import { launchAgent, type LaunchOptions } from '../../actions/launch';
@@ -36,7 +37,7 @@ const ACTIONS = {
   ...{ newTask, moveTask, approveSpec, promote, runTaskChecks, submitTask },
   ...{ giveVerdict, commentOn, answerFinding, attest, acceptPaths, override },
   ...{ startTask, stopAgent, reviewTask, refineTask },
-  ...{ init, importBacklog, openPullRequest, sync },
+  ...{ init, doctor, importBacklog, openPullRequest, sync },
   launchAgent: (ctx: EditorContext, ref: string, how: Pick<LaunchOptions, 'tool' | 'resume'>) =>
     launchAgent(ctx, ref, { ...ctx.agents, ...how }),
   planGoal: (ctx: EditorContext, goal: string) => planGoal(ctx, goal, ctx.agents),

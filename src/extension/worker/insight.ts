@@ -4,7 +4,8 @@ import { readTimeline } from '../../actions/timeline';
 import type { Entry } from '../../core/board';
 import { needsWork } from '../../core/gate/judge';
 import { findingsOf, type Subject } from '../../core/gate/subject';
-import { allOf, checkResults, lastOf, receiptOf, rejectedRounds } from '../../core/ledger/history';
+import { allOf, checkResults, lastOf, receiptOf, rejectedRounds, since } from '../../core/ledger/history';
+import type { RecordOf } from '../../core/ledger/record';
 import { bodyOf } from '../../core/task/spec';
 import { nextState } from '../../core/task/task';
 import { timelineOf } from '../../core/timeline';
@@ -28,6 +29,20 @@ async function subjectToShow(reader: Reader, entry: Entry): Promise<Subject> {
   }
 }
 
+/** The task has moved on since this verdict. */
+function isOutdated(review: RecordOf<'reviewed'>, { task, ledger, work }: Subject): boolean {
+  const isResubmitted =
+    lastOf(
+      since(ledger, (record) => record === review),
+      'submitted',
+    ) !== undefined;
+  return (
+    review.spec !== task.specDigest ||
+    (work.kind === 'known' && review.code !== work.code) ||
+    (review.verdict === 'changes-requested' && isResubmitted)
+  );
+}
+
 export async function insightOf(reader: Reader, entry: Entry, known?: Subject): Promise<Insight> {
   const subject = known ?? (await subjectToShow(reader, entry));
   const { ledger, config, work } = subject;
@@ -49,6 +64,7 @@ export async function insightOf(reader: Reader, entry: Entry, known?: Subject): 
       by: review.seat?.tool ?? review.actor.name,
       fallback: review.fallback,
       criteria: review.criteria,
+      outdated: entry.state !== 'done' && isOutdated(review, subject),
     },
     rounds: { used: rejectedRounds(ledger), max: config.maxRounds },
     openFindings: findingsOf(subject).filter(({ status }) => status === 'open').length,

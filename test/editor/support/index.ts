@@ -7,19 +7,21 @@ export type { Theme, Workbench } from './workbench.ts';
 
 /**
  * Call it in a file or a `describe`, and open editors with what it returns. They close when that suite
- * ends, and a failed test leaves a screenshot of each in test-results/.
+ * ends, or with `test` after each test. A failed test leaves a screenshot of each in test-results/.
  */
-export function useEditors(): (options: EditorOptions) => Promise<Workbench> {
+export function useEditors(
+  lifetime: 'suite' | 'test' = 'suite',
+): (options: EditorOptions) => Promise<Workbench> {
   const windows: Workbench[] = [];
+  const closeAll = async () => {
+    for (const window of windows.splice(0)) await window.close();
+  };
   afterEach(async ({ task }) => {
-    if (task.result?.state !== 'fail') return;
-    for (const [index, window] of windows.entries()) {
-      if (!window.page.isClosed()) await window.screenshot(`failed-${task.name}-${index}`);
-    }
+    const open = task.result?.state === 'fail' ? windows.filter(({ page }) => !page.isClosed()) : [];
+    for (const [index, window] of open.entries()) await window.screenshot(`failed-${task.name}-${index}`);
+    if (lifetime === 'test') await closeAll();
   });
-  afterAll(async () => {
-    for (const window of windows) await window.close();
-  });
+  afterAll(closeAll);
   return async (options) => {
     const window = await openEditor(options);
     windows.push(window);

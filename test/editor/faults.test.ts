@@ -1,0 +1,98 @@
+import { cpSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { boardRepo } from '../support/repo.ts';
+import { useEditors, type Workbench } from './support/index.ts';
+
+const open = useEditors('test');
+
+const count = (window: Workbench, state: string) =>
+  expect.poll(async () => {
+    const first = window.column(state).locator('[data-task-id]').first();
+    return (await first.count()) === 0 ? 0 : Number(await first.getAttribute('aria-setsize'));
+  });
+
+test('two windows and the CLI write at once, and each write arrives once', async () => {
+  const repo = boardRepo({});
+  const [shared, ...own] = ['Shared', 'First', 'Second'].map((title) => repo.task(title));
+  const windows = [await open({ folder: repo.root }), await open({ folder: repo.root })];
+  for (const window of windows) await window.openBoard();
+  for (const window of windows) await window.dragOver(window.card(shared), window.column('ready'));
+
+  const scripts = Array.from({ length: 14 }, (_, n) => repo.spawn(['new', `From the CLI ${n}`]).done);
+  await Promise.all(
+    windows.map(async (window, index) => {
+      await window.drop();
+      await window.card(shared, 'ready').waitFor();
+      await window.drag(window.card(own[index]), window.column('ready'));
+    }),
+  );
+  expect((await Promise.all(scripts)).map(({ code }) => code)).toEqual(Array(14).fill(0));
+
+  for (const window of windows) {
+    await count(window, 'ready').toBe(3);
+    await count(window, 'backlog').toBe(14);
+  }
+  expect(new Set(repo.ok(['list']).map(({ id }) => id)).size).toBe(17);
+  expect(repo.ledger(shared).filter(({ type }) => type === 'moved')).toHaveLength(1);
+  expect(repo.git('status', '--porcelain')).toBe('');
+});
+
+test('the board follows a switch that changes 5,000 task files, and work/ going and coming back', async () => {
+  const repo = boardRepo({});
+  const write = (state: string, title: string) => {
+    for (let n = 1; n <= 5000; n++)
+      repo.write(`work/${state}/T-${n}.md`, `---\nid: T-${n}\ntitle: ${title} ${n}\n---\n`);
+    repo.git('add', '-A');
+    repo.git('commit', '-qm', title);
+  };
+  write('backlog', 'Draft');
+  repo.git('switch', '-qc', 'planned');
+  repo.git('rm', '-rq', 'work/backlog');
+  write('ready', 'Planned');
+  repo.git('switch', '-q', 'main');
+
+  const window = await open({ folder: repo.root });
+  await window.openBoard();
+  await count(window, 'backlog').toBe(5000);
+
+  repo.git('switch', '-q', 'planned');
+  await count(window, 'ready').toBe(5000);
+  await count(window, 'backlog').toBe(0);
+  await window.card('T-1', 'ready').getByText('Planned 1').waitFor();
+
+  const aside = join(repo.base, 'work');
+  renameSync(repo.path('work'), aside);
+  await window.webview.getByRole('button', { name: /^Initialize/ }).waitFor();
+  await window.status.waitFor({ state: 'hidden' });
+  cpSync(aside, repo.path('work'), { recursive: true });
+  await count(window, 'ready').toBe(5000);
+
+  rmSync(repo.path('work'), { recursive: true });
+  repo.git('restore', 'work');
+  repo.edit('work/ready/T-1.md', 'Planned 1', 'Restored');
+  await window.card('T-1', 'ready').getByText('Restored').waitFor();
+  await count(window, 'ready').toBe(5000);
+  repo.edit('work/ready/T-1.md', 'Restored', 'Still watched');
+  await window.card('T-1', 'ready').getByText('Still watched').waitFor();
+});
+
+test('a card dragged while its file has unsaved edits takes them along', async () => {
+  const repo = boardRepo({});
+  const id = repo.task('Edited');
+  const window = await open({ folder: repo.root });
+  await window.openBoard();
+  await window.card(id).dblclick();
+  await window.editor.click();
+  await window.page.keyboard.press('ControlOrMeta+End');
+  await window.page.keyboard.insertText('Not saved yet');
+
+  await window.openBoard();
+  await window.drag(window.card(id), window.column('ready'));
+  await window.page.locator('.tab.dirty [aria-label*="work/ready"]').waitFor();
+  await expect.poll(() => window.tab(id).count()).toBe(1);
+  await window.card(id, 'ready').waitFor();
+  await window.command('File: Save All Files');
+  await expect.poll(() => repo.read(repo.show(id).path)).toContain('Not saved yet');
+  expect(repo.ok(['list'])).toMatchObject([{ id, state: 'ready' }]);
+});
