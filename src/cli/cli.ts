@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Caller, Context } from '../actions/context';
-import { forAgent, type Reason } from '../core/gate/reason';
+import { forAgent, publicReason, type Reason } from '../core/gate/reason';
 import type { Outcome } from '../core/outcome';
 import { Tail } from '../core/tail';
 import { printable } from '../core/words';
@@ -108,7 +108,4 @@ export class Cli {
   }
 }
 
-/** A reason as programs see it. */
-export function publicReason({ code, message, fix }: Reason): Reason {
-  return { code, message, fix };
-}
+export { publicReason };

@@ -19,6 +19,8 @@ export const LOCAL_GUARDS = [
   '.pre-commit-config.yaml',
 ];
 
+export const PROTECTED_BY_DEFAULT = ['.github/workflows/**', ...LOCAL_GUARDS];
+
 /** Board files never count as code. Paths here are from the repository's root, with forward slashes. */
 export function isBoardPath(path: string): boolean {
   return /^(work|\.workgate)(\/|$)/.test(path);

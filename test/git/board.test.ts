@@ -164,12 +164,13 @@ describe('a move', () => {
     expect(repo.git('status', '--porcelain')).toBe('');
   });
 
-  test('works before the first commit', () => {
+  test('works before the first commit, and what was done already stays unverified', () => {
     const repo = emptyFolder();
     repo.git('init', '-q');
-    repo.identify().write('work/backlog/.gitkeep', '');
+    repo.identify().write('work/done/TASK-001-old.md', CLEAN);
     repo.ok(['move', repo.task(), 'ready']);
     expect(repo.git('rev-list', '--count', 'HEAD')).toBe('2');
+    expect(repo.ok(['gate']).done.unverified).toBe(1);
   });
 });
 

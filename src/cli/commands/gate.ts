@@ -1,7 +1,8 @@
 import { boardGate, explainGate } from '../../actions/gate';
+import { publicReason } from '../../core/gate/reason';
 import type { State } from '../../core/task/task';
 import { ID_HELP, stateArgument } from '../arguments';
-import { type Cli, type Define, describeReasons, publicReason } from '../cli';
+import { type Cli, type Define, describeReasons } from '../cli';
 import { describeGate } from '../describe';
 
 async function oneTask(cli: Cli, id: string, to: State): Promise<boolean> {

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import { allWorkspaces, queueOf } from '../../actions/queue';
+import { publicReason } from '../../core/gate/reason';
 import { priorityRank } from '../../core/graph';
 import { taskJson } from '../../core/task/json';
 import { oneLine } from '../../core/words';
-import { type Define, publicReason } from '../cli';
+import type { Define } from '../cli';
 import { table } from '../describe';
 
 export const define: Define = (command, cli) => {

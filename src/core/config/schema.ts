@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { LOCAL_GUARDS } from '../paths';
+import { PROTECTED_BY_DEFAULT } from '../paths';
 
 export const CONFIG_VERSION = 1;
 
@@ -96,10 +96,10 @@ export const configSchema = v.strictObject({
     ),
     [],
   ),
-  protectedPaths: v.optional(about(texts, "Paths that change only with a person's acceptance."), [
-    '.github/workflows/**',
-    ...LOCAL_GUARDS,
-  ]),
+  protectedPaths: v.optional(
+    about(texts, "Paths that change only with a person's acceptance."),
+    PROTECTED_BY_DEFAULT,
+  ),
   generatedPaths: v.optional(about(texts, 'Paths that do not count towards the size budget.'), []),
   sizeBudget: v.optional(about(count, 'Changed lines above which a finding is raised.'), 400),
   format: v.optional(about(argv, "A formatter to run after an agent's edit. {file} is the edited file.")),

@@ -61,3 +61,8 @@ export function forAgent({ code, message, fix, agentFix, remedies }: Reason): Re
     remedies: open,
   };
 }
+
+/** A reason as programs see it. */
+export function publicReason({ code, message, fix }: Reason): Reason {
+  return { code, message, fix };
+}

@@ -5,6 +5,7 @@ import { type RoadmapTask, syncRoadmap } from '../../core/roadmap';
 import { idInName } from '../../core/task/ids';
 import { inside, readText } from '../files';
 import { Git } from '../git';
+import { readTaskText, taskPaths } from '../task-files';
 import type { Workspace } from '../workspace';
 import { digestOfFile, dropPlan, journalDir, pendingFiles, type Plan } from './journal';
 import type { Desk } from './readiness';
@@ -40,6 +41,15 @@ export async function formerPaths(ws: Workspace, path: string): Promise<string[]
   );
 }
 
+/** A board's first commit draws the line before which done is unverified, so what is done must be in it. */
+function doneAlready({ root }: Workspace, { files }: BoardCommit): FileWrite[] {
+  const own = new Set(files.flatMap(({ path, from }) => [path, from]));
+  const isText = (path: string): boolean => typeof readTaskText(root, path) === 'string';
+  return taskPaths(root, [`${WORK_DIR}/done`])
+    .filter((path) => !own.has(path) && isText(path))
+    .map((path) => ({ path }));
+}
+
 /** Fails now, while nothing has changed, if the file could not be written later. */
 function checkWritable(root: string, path: string): void {
   let folder = dirname(inside(root, path));
@@ -70,7 +80,8 @@ export async function prepare(ws: Workspace, desk: Desk, change: BoardCommit): P
   const withRows = (text: string): string => change.rows.reduce(syncRoadmap, text);
   const onDisk = change.rows.length > 0 ? readText(join(ws.root, ROADMAP_PATH)) : undefined;
   const synced = onDisk === undefined ? undefined : withRows(onDisk);
-  const files = synced === onDisk ? change.files : [...change.files, { path: ROADMAP_PATH, text: synced }];
+  const roadmap = synced === onDisk ? [] : [{ path: ROADMAP_PATH, text: synced }];
+  const files = [...change.files, ...roadmap, ...(desk.hasBoard ? [] : doneAlready(ws, change))];
 
   const plan: Omit<Plan, 'commit' | 'index'> = { moves: [], writes: [] };
   for (const { path, from = path, text } of files) {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Outcome, type Refusal, refuse } from '../../core/outcome';
-import { ROADMAP_PATH } from '../../core/paths';
+import { ROADMAP_PATH, WORK_DIR } from '../../core/paths';
 import { shellWord } from '../../core/words';
 import type { GitObject } from '../git';
 import type { Checkout } from '../place';
@@ -16,6 +16,8 @@ export interface Desk {
   head: string | undefined;
   user: string;
   signs: boolean;
+  /** Whether HEAD has a `work/` folder. */
+  hasBoard: boolean;
   roadmap: { committed: GitObject | undefined; staged: GitObject | undefined };
 }
 
@@ -59,11 +61,11 @@ export async function openDesk(ws: Workspace): Promise<Outcome<{ desk: Desk }>> 
       fix,
     );
   }
-  const [ref, identity, signs, [head, committed, staged]] = await Promise.all([
+  const [ref, identity, signs, [head, work, committed, staged]] = await Promise.all([
     ws.git.ask(['symbolic-ref', '-q', 'HEAD']),
     ws.git.attempt(['var', 'GIT_COMMITTER_IDENT']),
     ws.git.ask(['config', '--type=bool', 'commit.gpgSign']),
-    ws.git.objects(['HEAD', `HEAD:${ROADMAP_PATH}`, `:${ROADMAP_PATH}`]),
+    ws.git.objects(['HEAD', `HEAD:${WORK_DIR}`, `HEAD:${ROADMAP_PATH}`, `:${ROADMAP_PATH}`]),
   ]);
   if (ref === undefined)
     return refuse(
@@ -79,7 +81,14 @@ export async function openDesk(ws: Workspace): Promise<Outcome<{ desk: Desk }>> 
     );
   }
   const [branch, user] = [ref.slice('refs/heads/'.length), identity.stdout.toString().replace(/ <.*/s, '')];
-  const desk = { branch, head: head?.id, user, signs: signs === 'true', roadmap: { committed, staged } };
+  const desk = {
+    branch,
+    head: head?.id,
+    user,
+    signs: signs === 'true',
+    hasBoard: work !== undefined,
+    roadmap: { committed, staged },
+  };
   return (await waitForIndex(ws.repository)) ?? { ok: true, desk };
 }
 
