@@ -11,6 +11,7 @@ import { readHead } from '../core/task/head';
 import type { TaskHead } from '../core/task/task';
 import { namesIn, readText } from '../host/files';
 import type { Git } from '../host/git';
+import { checkoutAt, readMarker } from '../host/place';
 import { readTerritory } from '../host/territory';
 
 type Write = ConcernOf<'code'>;
@@ -26,14 +27,16 @@ async function headOf(root: string, id: string): Promise<TaskHead | undefined> {
   return (await import('../host/board-files')).loadBoard({ root }).find(id)[0]?.head();
 }
 
-/** An ignored file is never part of a change. */
+/** An ignored file is never part of a change, and neither is one that the worktree was set up with. */
 async function withoutIgnored(git: Git, writes: Write[]): Promise<Write[]> {
   const nameOf = ({ path, folder }: Write): string => `./${path}${folder === undefined ? '' : '/'}`;
   const input = writes.map((write) => `${nameOf(write)}\0`).join('');
   const ignored = new Set(
     (await git.attempt(['check-ignore', '-z', '--stdin'], { input })).stdout.toString().split('\0'),
   );
-  return writes.filter((write) => !ignored.has(nameOf(write)));
+  const worktree = checkoutAt(git.cwd);
+  const provided = (worktree && readMarker(worktree)?.provided) ?? [];
+  return writes.filter((write) => !ignored.has(nameOf(write)) && !provided.includes(write.path));
 }
 
 /** Removing what the task itself added is an undoing, so a removal counts only for files that it started with. */

@@ -118,7 +118,7 @@ describe('scope', () => {
   };
 
   test("binds writes in a task's worktree, and never an undoing", () => {
-    const repo = boardRepo({}, FILES);
+    const repo = boardRepo({ setup: 'echo > local.env' }, FILES);
     const scope = ['src/api/**', 'web/**', 'package.json'].flatMap((glob) => ['--scope', glob]);
     const { id, worktree } = repo.started(
       undefined,
@@ -134,6 +134,7 @@ describe('scope', () => {
         ?.reason;
 
     expect(why('src/api/new.js')).toBeUndefined();
+    expect(why('local.env')).toBeUndefined();
     expect(why('docs/a.md')).toContain("outside the task's scope");
     expect(why('web/a.js')).toContain('territory of the backend role');
     expect(why('src/api/keys.js')).toContain('must_not_touch');

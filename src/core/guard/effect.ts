@@ -13,7 +13,8 @@ export type FileEffect =
   | { kind: 'write'; path: string; text?: Rewrite }
   /** Git puts back a version that it holds. */
   | { kind: 'restore'; path: string }
-  | { kind: 'chmod'; path: string }
+  /** Its mode or its tracking changes, and its text does not. */
+  | { kind: 'alter'; path: string }
   | { kind: 'remove'; path: string }
   | Transfer;
 

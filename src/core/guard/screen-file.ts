@@ -12,7 +12,7 @@ export function screenFile(effect: FileEffect, scene: Scene): Concern[] {
   switch (effect.kind) {
     case 'write':
       return bothEnds(effect.path, scene).flatMap((path) => written(path, effect.text, scene));
-    case 'chmod':
+    case 'alter':
       return bothEnds(effect.path, scene).flatMap((path) => refused(whyGuarded(path, scene)));
     case 'restore':
       return restored(entryAt(effect.path, scene), scene);
@@ -93,8 +93,9 @@ function whyVital(absolute: string, scene: Scene): Reason | undefined {
     path !== undefined && pathWithin(machine, absolute, path) !== undefined;
   const isTopLevel =
     /^([A-Z]:)?\/[^/]*$/.test(absolute) && (absolute.endsWith('/') || machine.kind(absolute) === 'folder');
+  const irreplaceable = ['.ssh', '.gnupg'].map((name) => joinPath(machine.home, name));
   const isOurs = place?.checkout.root === here?.root && /^(|work|\.git)$/.test(place?.path ?? '-');
-  return isTopLevel || isOurs || [machine.home, here?.top, here?.root].some(holds)
+  return isTopLevel || isOurs || [machine.home, ...irreplaceable, here?.top, here?.root].some(holds)
     ? denials.destructive(`Removing ${absolute}`)
     : undefined;
 }

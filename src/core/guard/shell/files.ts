@@ -1,4 +1,4 @@
-import { folderOf, isKnown, joinPath, nameOf, resolvePath } from '../machine';
+import { folderOf, isKnown, joinPath, nameOf, resolvePath, UNKNOWN } from '../machine';
 import { diffEffects, patchEffects } from '../patch';
 import { readOptions } from './options';
 import {
@@ -140,6 +140,26 @@ function patch(call: Call): undefined {
   else writeFile(shell, file);
 }
 
+/** What an archive holds is not known, only the folder that it lands in. */
+function unpacks(folderOptions: string, isUnpacking: (args: string[]) => boolean): Program {
+  return (call): undefined => {
+    const [folder = '.'] = readOptions(call.args(), folderOptions).values(folderOptions);
+    call.shell.trace.opaque = true;
+    if (isUnpacking(call.args())) writeFile(call.shell, joinPath(folder, UNKNOWN));
+  };
+}
+
+/** Both the Perl and the util-linux program, where the pattern is plain text. */
+function rename(call: Call): undefined {
+  const options = readOptions(call.args());
+  const [first = '', ...rest] = options.operands;
+  const perl = /^s([^\w\s])(.*?)\1(.*?)\1\w*$/.exec(first.replace(/\\(?=\.)/g, ''));
+  const [old = '', replacement = ''] = perl ? perl.slice(2) : [first, rest.shift()];
+  for (const word of options.has('-n') ? [] : rest.filter((it) => it.includes(old))) {
+    transfer(call.shell, 'move', ['-T', '--', word, word.replace(old, () => replacement)]);
+  }
+}
+
 export const FILE_PROGRAMS = [
   ...named('mv', (call) => transfer(call.shell, 'move', call.args())),
   ...named('cp', (call) => transfer(call.shell, 'copy', call.args())),
@@ -160,9 +180,22 @@ export const FILE_PROGRAMS = [
   ...named('ed ex sponge', eachOperand('-c -p', writeFile)),
   ...named(
     'chmod chown chattr',
-    eachOperand('', (shell, word) => record(shell, { kind: 'chmod', path: locate(shell, word) })),
+    eachOperand('', (shell, word) => record(shell, { kind: 'alter', path: locate(shell, word) })),
   ),
   ...named('tee', tee),
+  ...named('rename', rename),
+  ...named(
+    'tar',
+    unpacks(
+      '-C --directory',
+      (args) => /^-?[a-z]*x/i.test(args[0] ?? '') || readOptions(args).has('-x --extract'),
+    ),
+  ),
+  ...named(
+    'unzip',
+    unpacks('-d', (args) => !readOptions(args).has('-l -p -t -v')),
+  ),
+  ...named('vi vim nvim', editsWith('-c -e -s')),
   ...named('sed gsed', sed),
   ...named('awk gawk', awk),
   ...named('yq', editsWith('-i --inplace')),

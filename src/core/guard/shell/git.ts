@@ -8,6 +8,7 @@ import {
   repositoryTop,
   subshell,
   unsetVariables,
+  writeFile,
   type Call,
   type Shell,
   type Text,
@@ -62,6 +63,8 @@ function switchedOff(command: string, options: Options, global: Options, shell: 
   return setting ? `git -c ${setting}` : switchedOffByEnvironment(shell);
 }
 
+const LASTING_BRANCH = /^:(refs\/heads\/)?(main|master|trunk|develop|workgate-board)$/;
+
 function isEverything(pathspec: string): boolean {
   return /^(\.\/?|\*|:\/\.?)$/.test(pathspec);
 }
@@ -73,6 +76,8 @@ function destruction(command: string, options: Options): string | undefined {
   switch (command) {
     case 'push':
       if (options.has('-n --dry-run')) return undefined;
+      if (operands.some((it) => LASTING_BRANCH.test(options.has('-d --delete') ? `:${it}` : it)))
+        return 'Deleting that branch from the remote';
       return forced || options.has('--mirror') || operands.some((it) => it.startsWith('+'))
         ? 'A forced git push'
         : undefined;
@@ -84,7 +89,7 @@ function destruction(command: string, options: Options): string | undefined {
         : undefined;
     case 'checkout':
     case 'restore':
-      return operands.some(isEverything) && touchesFiles(options)
+      return operands.some(isEverything) && touchesFiles(options) && !options.has('--ours --theirs')
         ? `git ${command} on the whole checkout`
         : undefined;
     case 'stash':
@@ -111,7 +116,12 @@ function recordFiles(command: string, options: Options, call: Call, shell: Shell
     specs.flatMap((spec) => expandGlob(spec, shell.cwd, shell.trace.machine));
   const dry = options.has('-n --dry-run --check --stat --numstat');
   if (command === 'mv' && !dry) transfer(shell, 'move', ['--', ...options.operands]);
-  if (command === 'rm' && !dry) for (const word of paths(options.operands)) remove(shell, word);
+  for (const word of command === 'rm' && !dry ? paths(options.operands) : []) {
+    if (options.has('--cached')) record(shell, { kind: 'alter', path: locate(shell, word) });
+    else remove(shell, word);
+  }
+  if (command === 'update-index' && options.has('--cacheinfo'))
+    writeFile(shell, options.operands.at(-1)?.replace(/^\d+,\w+,/, '') ?? '');
   if (command === 'apply' && !dry) applyDiff(call, options.operands, shell);
   if ((command === 'restore' && touchesFiles(options)) || command === 'checkout') {
     const { operands, beforeDashes } = options;
@@ -133,7 +143,8 @@ export function git(call: Call): Text {
   const global = readOptions(call.args(), GLOBAL_VALUED, 'wrapper');
   const [command = '', ...args] = global.operands;
   const shell = subshell(call.shell);
-  for (const folder of global.values('-C')) shell.cwd = locate(shell, folder);
+  for (const folder of [...global.values('-C'), ...global.values('--work-tree')])
+    shell.cwd = locate(shell, folder);
   const options = readOptions(args, Object.hasOwn(VALUED, command) ? VALUED[command] : '');
   if (options.has('--help')) return () => UNKNOWN;
   if (/^(clone|init|worktree|checkout|switch|pull|submodule)$/.test(command)) shell.trace.opaque = true;
