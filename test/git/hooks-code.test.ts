@@ -85,7 +85,8 @@ describe('paired changes', () => {
 
 describe('landingsOnly', () => {
   test('takes landings, their reverts and board commits, and no other code', () => {
-    const repo = armedRepo({ landingsOnly: true });
+    const repo = armedRepo();
+    repo.configure({ landingsOnly: true });
     const { commit } = landed(repo);
     repo.git('reset', '-q', '--hard', 'HEAD^');
     repo.git('merge', '-q', '--ff-only', commit);

@@ -210,6 +210,7 @@ describe('the runtime', () => {
     repo.commit({ 'src/a.js': 'a\n', 'db/notes.txt': 'n\n' });
     repo.git('commit', '-q', '--amend', '-m', 'Other words');
     repo.commit({ 'src/b.js': 'b\n' }, worktree);
+    repo.task('A board commit, which Workgate makes itself');
     repo.git('merge', '-q', '--no-edit', 'workgate/TASK-001');
     repo.git('tag', 'v1');
     repo.git('gc', '-q');

@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import type { Board } from '../../core/board';
 import { ledgerDamage } from '../../core/gate/approval';
 import { readable } from '../../core/gate/spec';
-import { recordsOfFile, renumberedPath, tipsOf } from '../../core/history/twins';
+import { recordsOfFile, relabelRows, renumberedPath, tipsOf } from '../../core/history/twins';
 import { lastOf } from '../../core/ledger/history';
 import { appendEvents, type Ledger, parseLedger, sealLine } from '../../core/ledger/ledger';
 import type { LedgerRecord } from '../../core/ledger/record';
@@ -12,7 +12,7 @@ import { syncRoadmap } from '../../core/roadmap';
 import { idInName, nextId } from '../../core/task/ids';
 import { readTask } from '../../core/task/read';
 import { setField } from '../../core/task/splice';
-import type { Task } from '../../core/task/task';
+import type { Task, TaskHead } from '../../core/task/task';
 import { readAgent } from '../../host/agents/live';
 import { loadBoard } from '../../host/board-files';
 import type { BoardCommit, FileWrite } from '../../host/commit/prepare';
@@ -31,6 +31,9 @@ interface Twin {
   records: LedgerRecord[];
   isPublished: boolean;
 }
+
+/** Whether a reference means the shared id. */
+type Names = (ref: string | undefined) => boolean;
 
 interface Renumbering {
   commit: BoardCommit;
@@ -113,20 +116,19 @@ async function plan({ ws, caller }: Context, desk: Desk, id: string): Promise<Re
         ]
       : [];
   const text = (path: string): string => readText(join(ws.root, path)) ?? '';
+  const names = (ref: string | undefined): boolean => ref !== undefined && board.find(ref)[0]?.id === id;
+  const following = await followers(ws, board.heads(), names, mover.task, keeper.task);
   const files: FileWrite[] = [
     { path: moved.path, from: mover.task.path, text: setField(text(mover.task.path), 'id', to) },
     { path: ledgerPath(to), text: appendEvents(parseLedger(to, inherited), restarted, stamp) },
     ...(mover.records.length > 0
       ? [{ path: ledgerPath(id), text: appendEvents(ledger, [], stamp) + record }]
       : []),
-    ...(await followers(ws, board, mover.task, keeper.task, to)),
+    ...following.map((head) => ({ path: head.path, text: pointedAt(text(head.path), head, names, to) })),
   ];
 
-  // A merge leaves a row for each twin, and only the title tells them apart.
   const roadmap = text(ROADMAP_PATH);
-  const isMovers = (row: string): boolean =>
-    row.includes(id) && row.includes(mover.task.title) && !row.includes(keeper.task.title);
-  const relabelled = roadmap.replace(/^\s*\|.*$/gm, (row) => (isMovers(row) ? row.replaceAll(id, to) : row));
+  const relabelled = relabelRows(roadmap, { mover: mover.task, keeper: keeper.task, following, to });
   const rows = [keeper.task, moved];
   if (relabelled !== roadmap) files.push({ path: ROADMAP_PATH, text: rows.reduce(syncRoadmap, relabelled) });
   const message = `${id}: renumber ${basename(mover.task.path)} to ${to}`;
@@ -154,17 +156,15 @@ async function requireSettled(ws: Workspace, twins: Twin[], ledger: Ledger): Pro
 /** The open tasks that name the id and mean the renumbered one: they were made where it was and its twin was not. */
 async function followers(
   ws: Workspace,
-  board: Board,
+  heads: TaskHead[],
+  names: Names,
   mover: Task,
   keeper: Task,
-  to: string,
-): Promise<FileWrite[]> {
-  const names = (ref: string | undefined): boolean =>
-    ref !== undefined && board.find(ref)[0]?.id === keeper.id;
-  const files: FileWrite[] = [];
-  for (const head of board
-    .heads()
-    .filter((each) => each.state !== 'done' && [each.parent, ...each.dependsOn].some(names))) {
+): Promise<TaskHead[]> {
+  const found: TaskHead[] = [];
+  for (const head of heads) {
+    if (head.state === 'done' || head.path === mover.path || ![head.parent, ...head.dependsOn].some(names))
+      continue;
     const log = await ws.git.text([
       'rev-list',
       '--topo-order',
@@ -173,16 +173,18 @@ async function followers(
       `${WORK_DIR}/*/${basename(head.path)}`,
     ]);
     const there = await namesAt(ws, log.split('\n').at(-1) ?? '');
-    if (head.path === mover.path || !there.has(basename(mover.path)) || there.has(basename(keeper.path)))
-      continue;
-    let text = readText(join(ws.root, head.path)) ?? '';
-    if (head.dependsOn.some(names))
-      text = setField(
+    if (there.has(basename(mover.path)) && !there.has(basename(keeper.path))) found.push(head);
+  }
+  return found;
+}
+
+function pointedAt(text: string, { dependsOn, parent }: TaskHead, names: Names, to: string): string {
+  const updated = dependsOn.some(names)
+    ? setField(
         text,
         'depends_on',
-        head.dependsOn.map((ref) => (names(ref) ? to : ref)),
-      );
-    files.push({ path: head.path, text: names(head.parent) ? setField(text, 'parent', to) : text });
-  }
-  return files;
+        dependsOn.map((ref) => (names(ref) ? to : ref)),
+      )
+    : text;
+  return names(parent) ? setField(updated, 'parent', to) : updated;
 }

@@ -1,10 +1,11 @@
-import { matcher } from '../../core/globs';
+import { fixedPrefix, matcher } from '../../core/globs';
 import { CONFIG_PATH } from '../../core/paths';
 import type { TaskHead } from '../../core/task/task';
 import { some } from '../../core/words';
 import { configuredSeat, pickTool, type SeatName } from '../../host/agents/tools';
 import { loadBoard } from '../../host/board-files';
 import { Git } from '../../host/git';
+import { bundledFiles } from '../../host/media';
 import { readRole, roleNames } from '../../host/roles';
 import { rolePath } from '../../host/territory';
 import type { Workspace } from '../../host/workspace';
@@ -39,8 +40,11 @@ export const config: Examination = ({ ws }) => {
 export const deadGlobs: Examination = async ({ ws }) => {
   const { pairedChanges, specialists, generatedPaths } = ws.config;
   const files = await new Git(mainCheckout(ws)).list(['ls-files', '-z']);
-  const dead = (mentions: Mention[]): Mention[] =>
-    byName(mentions).filter(([glob]) => !glob.startsWith('!') && !files.some(matcher([glob])));
+  const isDead = (glob: string): boolean => {
+    const [prefix, matches] = [fixedPrefix(glob), matcher([glob])];
+    return !glob.startsWith('!') && !files.some((file) => file.startsWith(prefix) && matches(file));
+  };
+  const dead = (mentions: Mention[]): Mention[] => byName(mentions).filter(([glob]) => isDead(glob));
   const inConfig = dead([
     ...pairedChanges.flatMap(({ when, require }) =>
       [when, require].map((glob): Mention => [glob, 'pairedChanges']),
@@ -50,23 +54,38 @@ export const deadGlobs: Examination = async ({ ws }) => {
     ),
     ...generatedPaths.map((glob): Mention => [glob, 'generatedPaths']),
   ]);
-  // A task's scope is left out: it often names files that the task is to create.
-  const elsewhere = dead([
-    ...roleNames(ws.root).flatMap(
-      (name) => readRole(ws.root, name)?.territory.map((glob): Mention => [glob, rolePath(name)]) ?? [],
+  const tasks = openTasks(ws);
+  // A territory lists the layouts that a project might have, so one live glob will do.
+  const lost = roleNames(ws.root)
+    .filter((name) => !bundledFiles('roles').has(`${name}.md`) || tasks.some(({ role }) => role === name))
+    .map((name) => ({ name, territory: readRole(ws.root, name)?.territory ?? [] }))
+    .filter(({ territory }) => territory.length > 0 && !files.some(matcher(territory)));
+  // A scope that names one file often names it before the task creates it.
+  const inTasks = dead(
+    tasks.flatMap(({ id, scope, mustNotTouch }) =>
+      [...scope.filter((glob) => glob.includes('*')), ...mustNotTouch].map((glob): Mention => [glob, id]),
     ),
-    ...openTasks(ws).flatMap(({ id, mustNotTouch }) =>
-      mustNotTouch.map((glob): Mention => [glob, `must_not_touch of ${id}`]),
-    ),
-  ]);
-  const says = ([glob, where]: Mention): string => `The glob ${glob} (${where}) matches no tracked file.`;
+  ).map(([glob, where]) => `${glob} (${where})`);
+
+  const unlessNew = 'Correct that, unless those files are yet to come.';
   return [
-    ...inConfig.map((mention) =>
-      problem('dead-glob', says(mention), `Correct it in ${CONFIG_PATH}, or take it out.`),
+    ...inConfig.map(([glob, where]) =>
+      problem(
+        'dead-glob',
+        `The glob ${glob} (${where}) matches no tracked file.`,
+        `Correct it in ${CONFIG_PATH}, or take it out.`,
+      ),
     ),
-    ...elsewhere.map((mention) =>
-      warning('dead-glob', says(mention), 'Correct it, unless those files are yet to come.'),
+    ...lost.map(({ name, territory }) =>
+      warning(
+        'dead-glob',
+        `The territory in ${rolePath(name)}, ${some(territory)}, matches no tracked file.`,
+        unlessNew,
+      ),
     ),
+    ...(inTasks.length > 0
+      ? [warning('dead-glob', `No tracked file matches ${some(inTasks, 10)}.`, unlessNew)]
+      : []),
   ];
 };
 

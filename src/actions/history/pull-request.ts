@@ -1,19 +1,20 @@
-import { parseConfig } from '../../core/config/parse';
 import type { Config } from '../../core/config/schema';
 import { judge } from '../../core/gate/judge';
 import type { Reason } from '../../core/gate/reason';
 import type { KnownWork } from '../../core/gate/subject';
 import type { Violation } from '../../core/history/report';
 import { Fault } from '../../core/outcome';
-import { BOARD_BRANCH, CONFIG_PATH, idOfLedger, isBoardPath, LEDGER_DIR } from '../../core/paths';
+import { BOARD_BRANCH, idOfLedger, isBoardPath, LEDGER_DIR, WORK_DIR } from '../../core/paths';
 import { some } from '../../core/words';
 import type { Git } from '../../host/git';
 import { listCommits, pathsBetween } from '../../host/history/log';
-import { boardAt, ledgerAt, territoryAt } from '../../host/history/snapshot';
+import { boardAt, configAt, ledgerAt, territoryAt } from '../../host/history/snapshot';
 import { knownBoardBranch } from '../../host/board-branch';
+import { VENDORED_CLI } from '../../host/hook-formats';
 import { changeBetween, findingsIn } from '../../host/work/change';
 import { topOf, treeDigest } from '../../host/work/trees';
 import type { Workspace } from '../../host/workspace';
+import { rulesAt } from './new-commits';
 import { replay } from './replay';
 import { benchFor } from './rulings';
 
@@ -39,13 +40,10 @@ export async function partedBoard(
 ): Promise<Parted | undefined> {
   const { git } = ws;
   const [board] = await git.commits([(await knownBoardBranch(ws)) ?? BOARD_BRANCH]);
-  const texts = await git.texts(
-    [board, start, tip].flatMap((commit) => (commit === undefined ? [] : `${commit}:${CONFIG_PATH}`)),
-  );
-  const text = texts.find((each) => each !== undefined && /"land"\s*:\s*"pr"/.test(each));
-  const config = parseConfig(text);
-  if (config.land !== 'pr') return undefined;
   if (board === undefined) {
+    // A base that was parted from its board keeps the vendored CLI, and no work/.
+    const [cli, work] = await git.objects([VENDORED_CLI, WORK_DIR].map((path) => `${start ?? tip}:${path}`));
+    if ((await rulesAt(git, start ?? tip)).land !== 'pr' && (!cli || work)) return undefined;
     const fix = `Run \`git fetch origin ${BOARD_BRANCH}:refs/remotes/origin/${BOARD_BRANCH}\`.`;
     throw new Fault(
       'no-board-branch',
@@ -53,6 +51,8 @@ export async function partedBoard(
       fix,
     );
   }
+  const config = await configAt(git, board);
+  if (config.land !== 'pr') return undefined;
   // A bare clone has the remote's branches as its own.
   const name = config.base ?? '';
   const [named, bare] = await git.commits([name, name.slice(name.indexOf('/') + 1)]);

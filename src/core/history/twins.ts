@@ -1,5 +1,6 @@
 import type { Ledger } from '../ledger/ledger';
 import type { LedgerRecord } from '../ledger/record';
+import type { Task, TaskHead } from '../task/task';
 
 /**
  * The records that belong to one file, in a ledger that two tasks of one id share since a merge: those that
@@ -32,4 +33,22 @@ export function renumberedPath(path: string, from: string, to: string): string {
     to +
     (name.toLowerCase().startsWith(from.toLowerCase()) ? name.slice(from.length) : `-${name}`)
   );
+}
+
+export interface Relabelling {
+  mover: Task;
+  keeper: Task;
+  /** The tasks that depend on the mover. */
+  following: readonly TaskHead[];
+  to: string;
+}
+
+/** A merge leaves the roadmap a row for each twin, and only their titles tell them apart. */
+export function relabelRows(roadmap: string, { mover, keeper, following, to }: Relabelling): string {
+  return roadmap.replace(/^[ \t]*\|.*$/gm, (row) => {
+    const cells = row.split('|').map((cell) => cell.trim());
+    const isMovers = cells.includes(mover.title) && mover.title !== keeper.title;
+    const isFollowers = following.some(({ id }) => cells[1] === id);
+    return isMovers || isFollowers ? row.replace(/[\w.-]+/g, (word) => (word === mover.id ? to : word)) : row;
+  });
 }

@@ -11,6 +11,7 @@ newline='
 '
 IFS=$newline
 board=":(top,icase)work$newline:(top).workgate"
+config=.workgate/config.json
 updates= shut=
 export GIT_NO_REPLACE_OBJECTS=1
 unset GIT_LITERAL_PATHSPECS GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS
@@ -24,14 +25,15 @@ is_base() {
   return 1
 }
 
-# Sets $guarded to pathspecs that cover at least what the config in these commits guards, and $landings_only.
+# Reads these objects into $objects. From the configs among them it sets $landings_only, and $guarded to
+# pathspecs that cover at least what they guard.
 read_config() {
-  guarded=$board landings_only= names=
-  for commit; do names=$names$commit:.workgate/config.json$newline; done
-  rest=$(git cat-file --batch 2>/dev/null <<NAMES
-$names
+  guarded=$board landings_only=
+  objects=$(git cat-file --batch 2>/dev/null <<NAMES
+$*
 NAMES
   )
+  rest=$objects
   case $rest in *'"landingsOnly"'*)
     value=${rest#*'"landingsOnly"'}
     case ${value%%[,\}]*} in *true*) landings_only=1 ;; esac
@@ -49,6 +51,14 @@ NAMES
       *) guarded="$guarded$newline:(top,glob)$glob" ;;
     esac
   done
+}
+
+# Whether moving a branch from $from to $new touches none of these paths. Unless $new follows straight on,
+# the two ends are not enough: an amended landing has the same board files, and other code.
+leaves_alone() {
+  git diff-tree --quiet -r "$from" "$new" -- "$@" 2>/dev/null || return 1
+  case $objects in *"$newline$from commit "*) return 0 ;; esac
+  [ -z "$(git rev-list -1 "$new" ${old:+"^$old"} -- "$@" 2>&1)" ]
 }
 
 give_up() {
@@ -79,7 +89,7 @@ ask() {
 case $hook in
   pre-commit)
     # A task's worktree answers to the board's config, which may be newer than its own.
-    read_config HEAD main-worktree/HEAD refs/heads/workgate-board
+    read_config HEAD:$config main-worktree/HEAD:$config refs/heads/workgate-board:$config
     git diff --cached --quiet --no-ext-diff --no-renames -- $guarded 2>/dev/null && exit 0
     git diff --cached --quiet --no-ext-diff --no-renames -- $board 2>/dev/null || shut=1
     ;;
@@ -92,12 +102,10 @@ case $hook in
       case $old in *[!0]*) ;; *) old=$(git rev-parse --quiet --verify "$ref") ;; esac
       [ "$old" = "$new" ] && continue
       from=${old:-$(git hash-object -t tree --stdin </dev/null)}
-      read_config "$from"
-      if [ -z "$WORKGATE_SEAT$landings_only" ]; then
-        git diff-tree --quiet -r "$from" "$new" -- $guarded 2>/dev/null && continue
-      fi
+      read_config "$from:$config" "$new^"
+      [ -z "$WORKGATE_SEAT$landings_only" ] && leaves_alone $guarded && continue
       updates="$updates$from $new $ref$newline"
-      [ -z "$WORKGATE_SEAT" ] && git diff-tree --quiet -r "$from" "$new" -- $board 2>/dev/null || shut=1
+      [ -z "$WORKGATE_SEAT" ] && leaves_alone $board || shut=1
     done
     [ -z "$updates" ] && exit 0
     ;;
