@@ -1,11 +1,10 @@
 // On the path of every edit by an agent with a task: a write in bounds takes no git, ledger or look at the board.
 import { readdirSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { parseConfig } from '../core/config/parse';
 import type { Reason } from '../core/gate/reason';
 import type { ConcernOf } from '../core/guard/concern';
 import { denials } from '../core/guard/denials';
-import { CONFIG_PATH, WORK_DIR } from '../core/paths';
+import { CONFIG_PATH, PROTECTED_BY_DEFAULT, WORK_DIR } from '../core/paths';
 import { boundsOf, type Bounds } from '../core/scope';
 import { readHead } from '../core/task/head';
 import type { TaskHead } from '../core/task/task';
@@ -25,6 +24,13 @@ async function headOf(root: string, id: string): Promise<TaskHead | undefined> {
     }
   }
   return (await import('../host/board-files')).loadBoard({ root }).find(id)[0]?.head();
+}
+
+/** Building the config's schema is slow enough to be left out where the config cannot have the key. */
+async function protectedPathsOf(root: string): Promise<string[]> {
+  const text = readText(join(root, CONFIG_PATH));
+  if (!text?.includes('protectedPaths')) return PROTECTED_BY_DEFAULT;
+  return (await import('../core/config/parse')).parseConfig(text).protectedPaths;
 }
 
 /** An ignored file is never part of a change, and neither is one that the worktree was set up with. */
@@ -80,7 +86,7 @@ export async function outOfBounds(writes: readonly Write[]): Promise<Reason[]> {
   if (task.worktree && first.checkout.task === undefined)
     return [denials.otherCheckout(join(top, first.path), task.id)];
 
-  const { protectedPaths } = parseConfig(readText(join(root, CONFIG_PATH)));
+  const protectedPaths = await protectedPathsOf(root);
   const bounds = { task, territory: readTerritory({ root }, task.role), protectedPaths, accepted: [] };
   const breach = boundsOf(bounds);
   const doubtful = writes.filter(({ path, folder }) => folder !== undefined || breach(path) !== undefined);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { bullets, fenced } from '../core/agent/template';
 import type { Board } from '../core/board';
 import type { TrackedFinding } from '../core/findings/finding';
-import { forAgent } from '../core/gate/reason';
+import { forAgent, publicReason } from '../core/gate/reason';
 import { command } from '../core/gate/subject';
 import { listReasons } from '../core/guard/denials';
 import { nextStep } from '../core/guard/next-step';
@@ -103,7 +103,7 @@ async function orientTask(ws: Workspace, ref: string): Promise<Orientation> {
   const next = {
     turn,
     say,
-    reasons: reasons.map(forAgent).map(({ code, message, fix }) => ({ code, message, fix })),
+    reasons: reasons.map(forAgent).map(publicReason),
   };
   return {
     text,

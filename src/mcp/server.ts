@@ -3,7 +3,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { once } from 'node:events';
 import { version } from '../../package.json';
-import { forAgent } from '../core/gate/reason';
+import { forAgent, publicReason } from '../core/gate/reason';
 import { reasonOf, type Outcome } from '../core/outcome';
 import { hasPlan } from '../host/commit/journal';
 import { settle } from '../host/commit/write';
@@ -13,9 +13,7 @@ import { TOOLS, type Tool, type ToolContext } from './tools';
 
 function resultOf(outcome: Outcome | string): CallToolResult {
   if (typeof outcome === 'string') return { content: [{ type: 'text', text: outcome }] };
-  const reasons = outcome.ok
-    ? undefined
-    : outcome.reasons.map(forAgent).map(({ code, message, fix }) => ({ code, message, fix }));
+  const reasons = outcome.ok ? undefined : outcome.reasons.map(forAgent).map(publicReason);
   return { content: [{ type: 'text', text: JSON.stringify({ ...outcome, reasons }) }], isError: !outcome.ok };
 }
 

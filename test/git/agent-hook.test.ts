@@ -171,10 +171,15 @@ describe('scope', () => {
     expect(write(repo, 'docs/a.md', '', launched(id, other.worktree))).toEqual([]);
   });
 
-  test('is shut while the config cannot be read, and reading goes on', () => {
+  test('keeps protected paths, and is shut while the config cannot say which they are', () => {
     const repo = boardRepo({});
     const { worktree } = repo.started();
-    repo.write('.workgate/config.json', '{');
+    const codes = () =>
+      ['.github/workflows/ci.yml', 'a.js'].map((path) => write(repo, path, '', { cwd: worktree }));
+    expect(codes()).toEqual([['out-of-scope'], []]);
+    repo.configure({ protectedPaths: ['*.js'] });
+    expect(codes()).toEqual([[], ['out-of-scope']]);
+    repo.write('.workgate/config.json', '{ "protectedPaths": ');
     expect(write(repo, 'a.js', '', { cwd: worktree })).toEqual(['invalid-config']);
     expect(bash(repo, 'cat .workgate/config.json', { cwd: worktree })).toEqual([]);
   });
