@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import type { Reason } from '../core/gate/reason';
-import { Fault, type Outcome, reasonOf, refuse } from '../core/outcome';
+import { Fault, type Outcome, reasonOf } from '../core/outcome';
 import { isBefore, type State } from '../core/task/task';
 import { logFileOf } from '../host/checks';
 import { inside } from '../host/files';
@@ -26,13 +26,12 @@ interface Parts {
   native: Native;
 }
 
-async function openFile(uri: vscode.Uri, line?: number): Promise<undefined> {
+async function openFile(uri: vscode.Uri, line?: number): Promise<void> {
   const selection = line === undefined ? undefined : new vscode.Range(line - 1, 0, line - 1, 0);
   await vscode.window.showTextDocument(uri, { selection });
-  return undefined;
 }
 
-function openLog({ repo }: Entry, log: string): Promise<undefined> {
+function openLog({ repo }: Entry, log: string): Promise<void> {
   const file = repo.ws && logFileOf(repo.ws, { log });
   if (file && existsSync(file)) return openFile(vscode.Uri.file(file));
   throw new Fault(
@@ -40,6 +39,12 @@ function openLog({ repo }: Entry, log: string): Promise<undefined> {
     'This clone does not have that log.',
     'Logs stay on the machine that ran the check.',
   );
+}
+
+function otherTask({ repo }: Entry, id: string): Entry {
+  const other = repo.find(id);
+  if (!other) throw new Fault('unknown-task', `There is no task ${id}.`, 'Correct depends_on.');
+  return other;
 }
 
 /** Where an invalid done came from, as its standing says. */
@@ -50,9 +55,48 @@ function wayBack(entry: Entry): State {
   return remedies.find((remedy) => remedy.do === 'move')?.to ?? 'review';
 }
 
+type InEditor = Extract<
+  Action,
+  { do: `edit-${string}` | `open-${string}` | 'show-task' | 'review-myself' | 'answer' | 'attend' | 'cancel' }
+>;
+
+/** What only opens or shows something, and records nothing. */
+function actInEditor({ jobs, panel, native }: Parts, entry: Entry, action: InEditor): unknown {
+  const { repo } = entry;
+  switch (action.do) {
+    case 'edit-task':
+      return openFile(entry.uri, action.line);
+    case 'edit-file':
+      inside(repo.root, action.path);
+      return openFile(repo.uriOf(action.path));
+    case 'open-log':
+      return openLog(entry, action.log);
+    case 'open-diff':
+      return native.openDiff(entry, action.sinceLastRound);
+    case 'open-finding':
+      return native.openFinding(entry, action.finding);
+    case 'open-commit':
+      return native.openCommit(entry, action.commit);
+    case 'attend':
+      return native.attend(entry);
+    case 'show-task':
+      panel.reveal(otherTask(entry, action.id), 'gate');
+      break;
+    case 'review-myself':
+      panel.reveal(entry, 'review');
+      break;
+    case 'answer':
+      panel.reveal(entry, 'findings');
+      break;
+    case 'cancel':
+      jobs.cancel(entry);
+  }
+  return undefined;
+}
+
 async function perform(parts: Parts, entry: Entry, action: Action): Promise<Outcome | undefined> {
-  const { jobs, agents, panel, native } = parts;
-  const { repo, task } = entry;
+  const { jobs, agents } = parts;
+  const { task } = entry;
   // Of two files with one id, only the path says which is meant.
   const ref = task.problems.some(({ code }) => code === 'duplicate-id') ? task.path : task.id;
   const run = <Name extends ActionName>(...call: Call<Name>): Promise<Outcome> =>
@@ -92,9 +136,6 @@ async function perform(parts: Parts, entry: Entry, action: Action): Promise<Outc
       const reason = await askText(`Override ${task.id}`, prompt);
       return reason === undefined ? undefined : run('override', ref, reason);
     }
-    case 'cancel':
-      return void jobs.cancel(entry);
-
     case 'start':
       return agents.start(entry);
     case 'resume':
@@ -104,31 +145,9 @@ async function perform(parts: Parts, entry: Entry, action: Action): Promise<Outc
       return agents.handOver(entry);
     case 'show-agent':
       return agents.show(entry);
-
-    case 'edit-task':
-      return openFile(entry.uri, action.line);
-    case 'edit-file':
-      inside(repo.root, action.path);
-      return openFile(repo.uriOf(action.path));
-    case 'open-log':
-      return openLog(entry, action.log);
-    case 'show-task': {
-      const other = repo.find(action.id);
-      if (!other) return refuse('unknown-task', `There is no task ${action.id}.`, 'Correct depends_on.');
-      return void panel.reveal(other, 'gate');
-    }
-    case 'review-myself':
-      return void panel.reveal(entry, 'review');
-    case 'answer':
-      return void panel.reveal(entry, 'findings');
-    case 'attend':
-      return void (await native.attend(entry));
-    case 'open-diff':
-      return void (await native.openDiff(entry, action.sinceLastRound));
-    case 'open-finding':
-      return void (await native.openFinding(entry, action.finding));
-    case 'open-commit':
-      return void (await native.openCommit(entry, action.commit));
+    default:
+      await actInEditor(parts, entry, action);
+      return undefined;
   }
 }
 

@@ -45,8 +45,10 @@ export class Agents {
     if (await this.terminals.show(entry)) return undefined;
     const { id } = entry.task;
     const agent = entry.repo.agent(id);
-    if (agent?.log !== undefined)
-      return void (await vscode.window.showTextDocument(vscode.Uri.file(agent.log)));
+    if (agent?.log !== undefined) {
+      await vscode.window.showTextDocument(vscode.Uri.file(agent.log));
+      return undefined;
+    }
     if (agent?.running) {
       const fix = 'Use it there, or stop it and resume it here.';
       return refuse('agent-elsewhere', `The agent of ${id} runs in another window or terminal.`, fix);

@@ -28,6 +28,13 @@ export interface Host {
     name: Name,
     ...args: ArgumentsOf<Name>
   ): Promise<ResultOf<Name> | Refusal>;
+  /** The same, and the signal cancels it. */
+  runUntil<Name extends ActionName>(
+    signal: AbortSignal,
+    repo: Repository,
+    name: Name,
+    ...args: ArgumentsOf<Name>
+  ): Promise<ResultOf<Name> | Refusal>;
   /** Opens the board on a card. */
   reveal(entry: Entry, at: Place): void;
   /** `heading` reads like "Cannot answer". */

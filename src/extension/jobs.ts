@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import * as vscode from 'vscode';
-import { type Outcome, reasonOf, type Refusal, refuse } from '../core/outcome';
+import { reasonOf, type Refusal, refuse } from '../core/outcome';
 import { printable } from '../core/words';
 import type { Entry, Repository } from './model/repository';
 import { Thread } from './model/thread';
@@ -89,7 +89,7 @@ export class Jobs implements vscode.Disposable {
     try {
       const result = await this.run(repo, { progress, signal }, ...call);
       await repo.reconcile();
-      return signal.aborted && !(result as Outcome).ok ? { ok: false, reasons: [] } : result;
+      return signal.aborted && !result.ok ? { ok: false, reasons: [] } : result;
     } finally {
       this.onTasks.delete(key);
       repo.setProgress(task.id, undefined);
@@ -116,13 +116,17 @@ export class Jobs implements vscode.Disposable {
     if (!running) return;
     switch (event[0]) {
       case 'progress':
-        return running.job.progress?.(event[1]);
+        running.job.progress?.(event[1]);
+        break;
       case 'report':
-        return running.job.report?.(event[1]);
+        running.job.report?.(event[1]);
+        break;
       case 'output':
-        return this.output.append(printable(stripVTControlCharacters(event[1])));
+        this.output.append(printable(stripVTControlCharacters(event[1])));
+        break;
       case 'launch':
-        return this.terminals.launch(running.repo, event[1]);
+        this.terminals.launch(running.repo, event[1]);
+        break;
     }
   }
 }

@@ -44,6 +44,7 @@ export function activate(extension: vscode.ExtensionContext): void {
     act: async (entry, action) =>
       panel.showRefusal(entry, refusalHeading(action), await actOn(entry, action)),
     run: (repo, ...call) => jobs.run(repo, {}, ...call),
+    runUntil: (signal, repo, ...call) => jobs.run(repo, { signal }, ...call),
     reveal: (entry, at) => panel.reveal(entry, at),
     showRefusal: (entry, heading, reasons) => panel.showRefusal(entry, heading, reasons),
   };

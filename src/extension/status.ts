@@ -96,7 +96,10 @@ export function showGateStatus(boards: Boards, log: vscode.LogOutputChannel): vs
     );
     setContext('busy', tally.busy.length > 0);
     setContext('taskInEditor', Boolean(uri && boards.byUri(uri)));
-    if (repositories.length === 0) return item.hide();
+    if (repositories.length === 0) {
+      item.hide();
+      return;
+    }
 
     const inEditor = uri && boards.taskOf(uri);
     const main = invalidDone(tally) ?? working(tally) ?? (inEditor ? await ofTask(inEditor) : ofBoard(tally));

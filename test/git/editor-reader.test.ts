@@ -91,7 +91,7 @@ test('a subfolder that moves as one takes its cards along', async () => {
   await soon(() => card('A-1')?.task.path).toBe('work/ready/phase/A-1.md');
 });
 
-test('a board that is created later is found', async () => {
+test('a board that is created later is found, and so is its repository', async () => {
   const folder = emptyFolder();
   const { card, news } = await follow(folder);
   folder.write('work/backlog/A-1.md', file('A-1'));
@@ -101,6 +101,8 @@ test('a board that is created later is found', async () => {
     usesGit: false,
     notices: [{ code: 'no-git' }],
   });
+  folder.git('init', '-q');
+  await soon(() => news).toContainEqual({ about: 'relocated' });
 });
 
 test("a commit on a task's branch makes its approval stale, with no board file touched", async () => {

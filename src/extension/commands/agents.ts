@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import type { Outcome } from '../../core/outcome';
-import type { Entry, Host } from '../api';
+import type { Host } from '../api';
 import type { Jobs } from '../jobs';
 import { askText, pickRepository } from '../prompts';
 import type { Queues } from '../queue';
@@ -9,9 +8,6 @@ import { demand, repositoryCommand } from './board';
 import { isIn, isOpen } from './task';
 
 export function registerAgentCommands(host: Host, jobs: Jobs, queues: Queues): void {
-  const orShow = <T extends object>(entry: Entry, heading: string, outcome: Outcome<T>): T | undefined =>
-    outcome.ok ? outcome : void host.showRefusal(entry, heading, outcome.reasons);
-
   repositoryCommand(host, 'runQueue', 'Run Queue', async (repo) => {
     const reasons = await queues.start(repo);
     if (reasons.length > 0) demand({ ok: false, reasons });
@@ -30,8 +26,11 @@ export function registerAgentCommands(host: Host, jobs: Jobs, queues: Queues): v
     'refineSpec',
     async (entry) => {
       const { id } = entry.task;
-      const refined = orShow(entry, 'Cannot refine', await jobs.runOn(entry, 'Refining', 'refineTask', id));
-      if (!refined) return;
+      const refined = await jobs.runOn(entry, 'Refining', 'refineTask', id);
+      if (!refined.ok) {
+        host.showRefusal(entry, 'Cannot refine', refined.reasons);
+        return;
+      }
       const said = `${id} scored ${refined.scores.join(', then ')}: ${refined.stoppedBecause}.`;
       void vscode.window.showInformationMessage(plain(said));
     },
@@ -40,16 +39,19 @@ export function registerAgentCommands(host: Host, jobs: Jobs, queues: Queues): v
 
   host.taskCommand(
     'stopAgent',
-    async (entry) =>
-      orShow(entry, 'Cannot stop the agent', await host.run(entry.repo, 'stopAgent', entry.task.id)),
+    async (entry) => {
+      const stopped = await host.run(entry.repo, 'stopAgent', entry.task.id);
+      if (!stopped.ok) host.showRefusal(entry, 'Cannot stop the agent', stopped.reasons);
+    },
     ({ repo, task }) => repo.agent(task.id)?.running === true,
   );
   host.taskCommand(
     'startMyself',
     async (entry) => {
       const { id } = entry.task;
-      const started = orShow(entry, 'Cannot start', await jobs.runOn(entry, 'Starting', 'startTask', id));
-      if (started) vscode.window.createTerminal({ name: id, cwd: started.cwd }).show();
+      const started = await jobs.runOn(entry, 'Starting', 'startTask', id);
+      if (started.ok) vscode.window.createTerminal({ name: id, cwd: started.cwd }).show();
+      else host.showRefusal(entry, 'Cannot start', started.reasons);
     },
     isOpen,
   );

@@ -41,7 +41,10 @@ export function registerSharingCommands(host: Host, jobs: Jobs): void {
     'openPullRequest',
     async (entry) => {
       const opened = await jobs.runOn(entry, 'Opening a pull request', 'openPullRequest', entry.task.id);
-      if (!opened.ok) return host.showRefusal(entry, 'Cannot open a pull request', opened.reasons);
+      if (!opened.ok) {
+        host.showRefusal(entry, 'Cannot open a pull request', opened.reasons);
+        return;
+      }
       const said = [
         `The pull request of ${entry.task.id} is ${opened.isNew ? 'open' : 'up to date'}.`,
         ...opened.warnings,

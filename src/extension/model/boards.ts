@@ -12,7 +12,7 @@ const MOST_RESTARTS = 3;
 export class Boards implements vscode.Disposable {
   private readonly byId = new Map<string, Repository>();
   private readonly changes = new vscode.EventEmitter<Change>();
-  private readonly subscriptions: vscode.Disposable[];
+  private readonly subscriptions: { dispose(): void }[];
   private readonly reader: Thread;
   private restarts = 0;
   private focused = vscode.window.state.focused;
@@ -112,7 +112,7 @@ export class Boards implements vscode.Disposable {
       const { handle, id, folder } = repo;
       return this.reader
         .call('open', handle, { id, folder, trusted: vscode.workspace.isTrusted })
-        .catch(this.warn);
+        .catch((error: unknown) => repo.cannotRead(reasonOf(error)));
     });
     this.opening = Promise.all([this.opening, ...opened]);
   }

@@ -8,7 +8,7 @@ import { Board } from '../../core/board';
 import { parseConfig } from '../../core/config/parse';
 import type { Config } from '../../core/config/schema';
 import { digest } from '../../core/digest';
-import type { Gate, Standing } from '../../core/gate/reason';
+import type { Gate, Reason, Standing } from '../../core/gate/reason';
 import type { Ledger } from '../../core/ledger/ledger';
 import type { State } from '../../core/task/task';
 import { ifExists } from '../../host/files';
@@ -186,6 +186,12 @@ export class Repository {
     return this.ask('reconcile');
   }
 
+  /** Shows an empty board that says why, and not one that loads for ever. */
+  cannotRead(why: Reason): void {
+    this.complete = true;
+    this.receive({ about: 'overview', overview: { ...this.overview, notices: [why] } });
+  }
+
   setProgress(id: string, progress: Progress | undefined): void {
     if (progress) this.jobs.set(id, progress);
     else this.jobs.delete(id);
@@ -210,25 +216,31 @@ export class Repository {
   receive(news: Exclude<News, { about: 'relocated' }>): void {
     switch (news.about) {
       case 'tasks':
-        return this.receiveTasks(news);
+        this.receiveTasks(news);
+        break;
       case 'overview': {
         const ids = differing(this.overview.writesWait, news.overview.writesWait);
         this.overview = news.overview;
-        return this.changed({ put: this.withIds(ids), gates: true });
+        this.changed({ put: this.withIds(ids), gates: true });
+        break;
       }
       case 'agents': {
         const before = this.agents;
         this.agents = new Map(news.agents.map((agent) => [agent.task, agent]));
-        return this.changed({ put: this.withIds(differing(before, this.agents)) });
+        this.changed({ put: this.withIds(differing(before, this.agents)) });
+        break;
       }
       case 'standings':
         for (const [key, standing] of news.standings) this.standings.set(key, standing);
-        return this.changed({ put: this.withKeys(news.standings.keys()) });
+        this.changed({ put: this.withKeys(news.standings.keys()) });
+        break;
       case 'done-gate':
         this.doneGates.set(news.key, news.gate);
-        return this.changed({ put: this.withKeys([news.key]) });
+        this.changed({ put: this.withKeys([news.key]) });
+        break;
       case 'gates':
-        return this.changed({ gates: true });
+        this.changed({ gates: true });
+        break;
     }
   }
 

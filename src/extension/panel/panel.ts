@@ -18,8 +18,11 @@ export class BoardPanel implements vscode.Disposable {
   /** For the next page. */
   private readonly outbox: ToView[] = [];
   private readonly restorer = vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-    deserializeWebviewPanel: (panel) =>
-      Promise.resolve(this.panel ? void panel.dispose() : this.adopt(panel)),
+    deserializeWebviewPanel: (panel) => {
+      if (this.panel) panel.dispose();
+      else this.adopt(panel);
+      return Promise.resolve();
+    },
   });
 
   constructor(
@@ -29,7 +32,10 @@ export class BoardPanel implements vscode.Disposable {
   ) {}
 
   open(): void {
-    if (this.panel) return this.panel.reveal();
+    if (this.panel) {
+      this.panel.reveal();
+      return;
+    }
     this.adopt(
       vscode.window.createWebviewPanel(VIEW_TYPE, 'Workgate', vscode.ViewColumn.Active, this.options),
     );

@@ -79,10 +79,10 @@ export class Session implements vscode.Disposable {
       case 'queue':
         return this.answer(message.request, () => this.queue(message));
       case 'command':
-        return void (await vscode.commands.executeCommand(COMMANDS[message.name]));
+        return vscode.commands.executeCommand(COMMANDS[message.name]);
       default:
         if (message.type === 'watch-drag') this.dragged = message.key ?? this.dragged;
-        return this.watches.watch(message);
+        this.watches.watch(message);
     }
   }
 

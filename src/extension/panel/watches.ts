@@ -116,7 +116,10 @@ export class Watches {
       const due = [...this.dueCards].flatMap((key) => (this.cards.has(key) && this.entry(key)) || []);
       const isQuick = ({ task }: Entry): boolean => !needsWork(nextState(task.state) ?? 'backlog');
       const first = due.find(isQuick) ?? due[0];
-      if (!first) return this.dueCards.clear();
+      if (!first) {
+        this.dueCards.clear();
+        return;
+      }
       const group = isQuick(first)
         ? due.filter((entry) => entry.repo === first.repo && isQuick(entry))
         : [first];

@@ -14,6 +14,7 @@ import { override } from '../../actions/override';
 import { planGoal } from '../../actions/plan';
 import { promote } from '../../actions/promote';
 import { openPullRequest } from '../../actions/pull-request';
+import { pulse, type PulseOptions } from '../../actions/pulse';
 import { refineTask } from '../../actions/refine';
 import { reviewTask } from '../../actions/review';
 import { type RunOptions, runQueue } from '../../actions/run';
@@ -42,6 +43,10 @@ const ACTIONS = {
     launchAgent(ctx, ref, { ...ctx.agents, ...how }),
   planGoal: (ctx: EditorContext, goal: string) => planGoal(ctx, goal, ctx.agents),
   runQueue: (ctx: EditorContext) => runQueue(ctx, ctx.agents),
+  pulse: async (ctx: Context, options: PulseOptions) => ({
+    ok: true as const,
+    reports: await pulse(ctx, options),
+  }),
   installHooks: async ({ ws }: Context) => ({ ok: true as const, ...(await installHooks(ws)) }),
   implementers: ({ ws }: Context) => ({
     ok: true as const,

@@ -31,7 +31,10 @@ export class DoneGates {
   }
 
   note({ key, ledger }: Item, entry: Entry): void {
-    if (entry.state !== 'review' || !ledger) return this.drop(key);
+    if (entry.state !== 'review' || !ledger) {
+      this.drop(key);
+      return;
+    }
     const approved = verdictsOf(ledger).at(-1)?.verdict === 'approve';
     this.column.set(key, { entry, approved, lastActive: Date.parse(ledger.records.at(-1)?.at ?? '') || 0 });
   }

@@ -9,11 +9,10 @@ import type { RecordOf } from '../../core/ledger/record';
 import { bodyOf } from '../../core/task/spec';
 import { nextState } from '../../core/task/task';
 import { timelineOf } from '../../core/timeline';
-import { readLedger } from '../../host/ledger-files';
 import type { Detail, Insight } from '../../protocol';
 import { revisionOf } from '../revision';
 import type { TaskFile } from './board-files';
-import { configOrDefaults } from './overview';
+import { configOrDefaults, ledgerOrNone } from './overview';
 import type { Reader } from './reader';
 
 /** As much as can be known. Where something cannot be read, the gate says so and the rest is still shown. */
@@ -23,7 +22,7 @@ async function subjectToShow(reader: Reader, entry: Entry): Promise<Subject> {
   } catch {
     const { ws, board } = reader;
     return subjectOnPaper(
-      { task: entry.task(), ledger: readLedger(ws, entry.id), board },
+      { task: entry.task(), ledger: ledgerOrNone(ws, entry.id), board },
       configOrDefaults(ws),
     );
   }

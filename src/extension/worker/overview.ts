@@ -1,10 +1,12 @@
 import { parseConfig } from '../../core/config/parse';
 import type { Config } from '../../core/config/schema';
 import type { Reason } from '../../core/gate/reason';
+import { type Ledger, parseLedger } from '../../core/ledger/ledger';
 import { reasonOf } from '../../core/outcome';
 import { CONFIG_PATH } from '../../core/paths';
 import { onOtherBranch, openDesk } from '../../host/commit/readiness';
 import { hookStatus } from '../../host/hooks/status';
+import { readLedger } from '../../host/ledger-files';
 import { hasBoard } from '../../host/place';
 import { roleNames } from '../../host/roles';
 import type { Workspace } from '../../host/workspace';
@@ -23,6 +25,15 @@ function readConfig(ws: Workspace): { config: Config; problems: Reason[] } {
 /** A board with a broken config is still drawn. Its gates read the real one, and stay shut. */
 export function configOrDefaults(ws: Workspace): Config {
   return readConfig(ws).config;
+}
+
+/** So is a task whose ledger cannot be opened. */
+export function ledgerOrNone(ws: Workspace, id: string): Ledger {
+  try {
+    return readLedger(ws, id);
+  } catch {
+    return parseLedger(id, '');
+  }
 }
 
 /** What can be said without starting git. */

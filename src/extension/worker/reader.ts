@@ -3,7 +3,6 @@ import type { Journey } from '../../core/flow';
 import { reasonOf } from '../../core/outcome';
 import { pathIn, stateOfPath } from '../../core/paths';
 import { STATES } from '../../core/task/task';
-import { readLedger } from '../../host/ledger-files';
 import { findPlace } from '../../host/place';
 import { openWorkspace, type Workspace } from '../../host/workspace';
 import { coalesced } from '../coalesce';
@@ -11,7 +10,7 @@ import { BoardFiles, type TaskFile } from './board-files';
 import { Inspector } from './inspector';
 import { inScreenOrder, itemOf, keyOf, relationsOf } from './items';
 import type { Item, News } from './messages';
-import { configOrDefaults } from './overview';
+import { configOrDefaults, ledgerOrNone } from './overview';
 import { type Doubt, watchBoard, type Watcher } from './watch';
 
 export interface Opening {
@@ -121,7 +120,7 @@ export class Reader {
     const [paths, kinds] = [[...this.doubts.paths], new Set(this.doubts.kinds)];
     this.doubts.paths.clear();
     this.doubts.kinds.clear();
-    if (kinds.has('tree') && this.hasRelocated()) return this.tell({ about: 'relocated' });
+    if (kinds.size > 0 && this.hasRelocated()) return this.tell({ about: 'relocated' });
 
     // The other half of a move may not have been reported yet, and a card must not show in two columns.
     const inAnyColumn = (path: string): string[] =>
@@ -171,7 +170,7 @@ export class Reader {
         const file = this.files.tasks.get(pending.pop()?.path ?? '');
         if (!file) break;
         const { entry } = file;
-        const ledger = entry.state === 'done' ? undefined : readLedger(this.ws, entry.id);
+        const ledger = entry.state === 'done' ? undefined : ledgerOrNone(this.ws, entry.id);
         const item = itemOf(this.keyOf(entry), file, { board, config, ledger });
         put.push(item);
         this.shown.set(item.key, { key: item.key, file, relations: relationsOf(board, entry) });
@@ -181,7 +180,10 @@ export class Reader {
       this.isWhole = pending.length === 0;
       await this.tell({ about: 'tasks', put, removed, complete: this.isWhole });
       removed = [];
-      if (this.isWhole) return this.inspector.tasksChanged();
+      if (this.isWhole) {
+        this.inspector.tasksChanged();
+        return;
+      }
     }
   }
 }

@@ -13,14 +13,17 @@ export interface Watcher {
   close(): Promise<void>;
 }
 
-const IN_CHECKOUT = new RegExp(`^(${WORK_DIR}(/(${STATES.join('|')})(/.*)?)?|\\${SETTINGS_DIR}(/.*)?)$`, 's');
+const IN_CHECKOUT = new RegExp(
+  `^(${WORK_DIR}(/(${STATES.join('|')})(/.*)?)?|\\${SETTINGS_DIR}(/.*)?|\\.git(/HEAD)?)$`,
+  's',
+);
 
 /** What gates, hooks and waiting writes depend on. Objects, logs and other worktrees' state are left out. */
 const IN_GIT =
   /^(|HEAD|\w+_HEAD|config|packed-refs|rebase-(merge|apply)|refs|(refs\/(heads|remotes|workgate)|reftable|hooks)(\/.*)?)$/;
 
 function doubtOf(path: string, isFolder: boolean): Doubt | undefined {
-  if (isFolder) return { about: 'tree' };
+  if (isFolder || path === '.git/HEAD') return { about: 'tree' };
   if (basename(path).startsWith('.')) return undefined;
   if (stateOfPath(path) ?? idOfLedger(path)) return { about: 'file', path };
   return path.startsWith(SETTINGS_DIR) ? { about: 'settings' } : undefined;
@@ -46,7 +49,10 @@ export function watchBoard(
       .on('ready', () => doubt(onReady))
       .on('error', fail);
 
-  const folders = [WORK_DIR, SETTINGS_DIR].map((folder) => join(ws.root, folder));
+  // A board with no repository waits for `git init`.
+  const folders = [WORK_DIR, SETTINGS_DIR, ...(ws.noGit ? ['.git'] : [])].map((folder) =>
+    join(ws.root, folder),
+  );
   const inCheckout = (path: string): string => within(ws.root, path) ?? '';
   const watchers = [
     start(folders, (path) => IN_CHECKOUT.test(inCheckout(path)), { about: 'tree' }).on(
