@@ -1,4 +1,4 @@
-import type { Action, Card, Insight } from '../src/protocol';
+import type { Action, AgentView, Card, Insight } from '../src/protocol';
 
 export interface Step {
   action: Action;
@@ -6,34 +6,37 @@ export interface Step {
   label?: string;
 }
 
-function agentSteps({ agent, state }: Card): Step[] {
-  if (!agent || agent.status === 'working') return [];
-  if (agent.status === 'finished' && (agent.running || state !== 'active')) return [];
-  const show: Step = { action: { do: 'show-agent' } };
-  const handOver: Step = { action: { do: 'hand-over' } };
-  if (!agent.running) return [{ action: { do: 'resume' } }, handOver];
-  return agent.status === 'needs-input' ? [show] : [show, handOver];
+const steps = (...actions: Action[]): Step[] => actions.map((action) => ({ action }));
+
+function agentSteps({ status, running }: AgentView): Step[] {
+  if (!running) return steps({ do: 'resume' }, { do: 'hand-over' });
+  if (status === 'working') return [];
+  if (status === 'needs-input' || status === 'finished') return steps({ do: 'show-agent' });
+  return steps({ do: 'show-agent' }, { do: 'hand-over' });
 }
 
-function reviewSteps({ review, gate }: Insight): Step[] {
-  if (review?.verdict === 'changes-requested' && !review.outdated) return [{ action: { do: 'send-back' } }];
-  const remedies = gate?.reasons[0]?.remedies ?? [];
-  return remedies.map((action) => ({ action }));
+/** Once work is in review, how its agent ended matters only if there is more for an agent to do. */
+function reviewSteps({ agent }: Card, insight: Insight | undefined): Step[] {
+  if (agent?.running && agent.status !== 'finished') return agentSteps(agent);
+  if (insight?.review?.verdict !== 'changes-requested' || insight.review.outdated) {
+    return steps(...(insight?.gate?.reasons[0]?.remedies ?? []));
+  }
+  const sendBack = steps({ do: 'send-back' });
+  return agent && agent.status !== 'finished' ? [...sendBack, ...steps({ do: 'hand-over' })] : sendBack;
 }
 
 /** What a task is waiting for a person to do. These are the buttons on its card. */
 export function awaitedSteps(card: Card, insight: Insight | undefined): Step[] {
-  if (card.progress) return card.progress.cancellable ? [{ action: { do: 'cancel' } }] : [];
-  if (card.standing?.kind === 'invalid') return [{ action: { do: 'move-back' } }];
+  if (card.progress) return card.progress.cancellable ? steps({ do: 'cancel' }) : [];
+  if (card.standing?.kind === 'invalid') return steps({ do: 'move-back' });
   if (card.state === 'done') return [];
-  if (card.problem) return [{ action: { do: 'edit-task' } }];
-  if (card.frozen) return [{ action: { do: 'override' } }];
-  if (card.state === 'review' && insight?.gate?.ok) {
-    return [{ action: { do: 'move', to: 'done' }, label: 'Land' }];
-  }
-  const steps = agentSteps(card);
-  const waitsForVerdict = card.state === 'review' && steps.length === 0 && card.agent?.status !== 'working';
-  return waitsForVerdict && insight ? reviewSteps(insight) : steps;
+  if (card.problem) return steps({ do: 'edit-task' });
+  if (card.frozen) return steps({ do: 'override' });
+  if (card.state === 'active' && card.agent) return agentSteps(card.agent);
+  if (card.state !== 'review') return [];
+  return insight?.gate?.ok
+    ? [{ action: { do: 'move', to: 'done' }, label: 'Land' }]
+    : reviewSteps(card, insight);
 }
 
 function usualActions({ state, agent }: Card): Action[] {
@@ -57,5 +60,5 @@ export function offeredSteps(card: Card, insight: Insight | undefined): Step[] {
   const awaited = awaitedSteps(card, insight);
   if (card.progress || card.frozen) return awaited;
   const others = usualActions(card).filter((usual) => !awaited.some(({ action }) => action.do === usual.do));
-  return [...awaited, ...others.map((action) => ({ action }))];
+  return [...awaited, ...steps(...others)];
 }

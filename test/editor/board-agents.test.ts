@@ -112,7 +112,7 @@ it('warns of colliding diffs and a flaky check, and cancels a landing', async ()
 
   repo.write(hold, '');
   await board.button('Land', card).click();
-  await shows(card, /test…/);
+  await shows(card, 'Running the check "test"');
   await board.button('Cancel', card).click();
   await board.button('Cancel', card).waitFor({ state: 'detached' });
   expect(repo.exists('src/greet.js')).toBe(false);

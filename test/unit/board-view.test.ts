@@ -114,6 +114,12 @@ describe('the buttons on a card', () => {
     ['a rejection', { state: 'review', ...agent('finished', false) }, rejected, ['send-back']],
     ['a rejection being fixed', { state: 'review', ...agent('working', true) }, rejected, []],
     ['a reworked rejection', { state: 'review' }, reworked, ['run-reviewer']],
+    [
+      'a rejection whose agent failed',
+      { state: 'review', ...agent('failed', false) },
+      rejected,
+      ['send-back', 'hand-over'],
+    ],
     ['a freeze', { state: 'review', frozen: true }, rejected, ['override']],
     ['an open done gate', { state: 'review' }, passes, ['move']],
     ['a landing', { state: 'review', progress: { label: 'Merging', cancellable: true } }, passes, ['cancel']],
