@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Outcome } from '../core/outcome';
-import { isAlive, readAgent, reportAgent } from '../host/agents/live';
+import { readAgent, reportAgent } from '../host/agents/live';
+import { isAlive } from '../host/alive';
 import { loadBoard } from '../host/board-files';
+import { killTree } from '../host/process';
 import type { Context } from './context';
 
 /** Longer than the wrapper gives its agent. */
@@ -14,7 +16,7 @@ async function end(pid: number): Promise<void> {
     process.kill(pid, 'SIGTERM');
     for (const deadline = Date.now() + PATIENCE_MS; isAlive(pid) && Date.now() < deadline;) await sleep(25);
   }
-  if (isAlive(pid)) process.kill(pid, 'SIGKILL');
+  if (isAlive(pid)) await killTree(pid);
 }
 
 /** Ends the agent of the task with exactly this id. False if none was running. */

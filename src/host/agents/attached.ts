@@ -1,37 +1,39 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Tail } from '../../core/tail';
 import { childEnvironment } from '../environment';
-import { Tail } from '../process';
+import { killTree } from '../process';
 
 export interface AttachedOptions {
   cwd: string;
   env?: NodeJS.ProcessEnv;
-  /** Copies standard error on its way to the terminal. A full-screen program needs the real one. */
-  listen?: boolean;
+  /** A program that is not trusted to tidy up: its standard error is noted, and it is ended with its children. */
+  plain?: boolean;
   /** Asks the program to end, and kills it if it stays. */
   signal?: AbortSignal;
   onSpawn?: (pid: number | undefined) => void;
 }
 
-const GRACE_MS = 2000;
+const GRACE_MS = 3000;
 
 /** Runs a program on this process's own terminal. `exitCode` is null when a signal ended it. */
 export async function runAttached(
   [program = '', ...args]: readonly string[],
-  { cwd, env, listen, signal, onSpawn }: AttachedOptions,
+  { cwd, env, plain, signal, onSpawn }: AttachedOptions,
 ): Promise<{ exitCode: number | null; said: string }> {
   const said = new Tail(4000);
   const child = spawn(program, args, {
     cwd,
     env: childEnvironment(env),
-    stdio: ['inherit', 'inherit', listen ? 'pipe' : 'inherit'],
+    stdio: ['inherit', 'inherit', plain ? 'pipe' : 'inherit'],
   });
   onSpawn?.(child.pid);
   child.stderr?.on('data', (chunk: Buffer) => said.add(chunk.toString())).pipe(process.stderr);
+  let killer: NodeJS.Timeout | undefined;
   const end = (): void => {
-    child.kill('SIGTERM');
-    setTimeout(() => child.kill('SIGKILL'), GRACE_MS).unref();
+    if (!plain) child.kill('SIGTERM');
+    killer = setTimeout(() => void (child.pid !== undefined && killTree(child.pid)), plain ? 0 : GRACE_MS);
   };
   // Ctrl+C reaches the program too, which decides what it means.
   const ignore = (): undefined => undefined;
@@ -44,6 +46,7 @@ export async function runAttached(
     await Promise.race([closed, sleep(500, undefined, { ref: false })]);
     return { exitCode, said: said.text };
   } finally {
+    clearTimeout(killer);
     child.stderr?.destroy();
     process.off('SIGINT', ignore);
     signal?.removeEventListener('abort', end);

@@ -44,7 +44,7 @@ export async function withInvocation<T>(
     }
     // An agent CLI that sees another's markers takes itself for a nested session.
     const unmarked = Object.fromEntries(AGENT_MARKERS.map((marker) => [marker, undefined]));
-    return await run({ argv: [...program, ...args], env: { ...unmarked, ...own, ...env }, stdin });
+    return await run({ argv: [...program, ...args], env: { ...unmarked, ...own, ...env, PWD: cwd }, stdin });
   } finally {
     written.forEach(remove);
   }

@@ -4,6 +4,7 @@ import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { countSendBacks, foldAgent } from '../../core/agent/live';
 import type { AgentEvent, LiveAgent, TimedEvent } from '../../core/agent/live';
+import { isAlive } from '../alive';
 
 const SUFFIX = '.jsonl';
 
@@ -35,14 +36,6 @@ function orNothing<T>(read: () => T[]): T[] {
 function readEvents(stateDir: string, task: string): TimedEvent[] {
   const lines = orNothing(() => readFileSync(liveFile(stateDir, task), 'utf8').trimEnd().split('\n'));
   return lines.flatMap((line) => orNothing(() => [JSON.parse(line) as TimedEvent]));
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }
 
 /** Undefined when Workgate has launched no agent on the task. */

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { idSegment } from '../../core/paths';
-import { Tail } from '../process';
+import { Tail } from '../../core/tail';
 
 /** Characters. */
 const LOG_LIMIT = 2 * 1024 * 1024;

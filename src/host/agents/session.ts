@@ -74,7 +74,7 @@ async function inTerminal(
   const onSpawn = (child: number | undefined): void => {
     if (task !== undefined) reportAgent(ws.stateDir, task, { type: 'spawned', pid: process.pid, child });
   };
-  const { exitCode, said } = await runAttached(argv, { cwd, env, signal, onSpawn, listen: !tool.adapter });
+  const { exitCode, said } = await runAttached(argv, { cwd, env, signal, onSpawn, plain: !tool.adapter });
   return exitCode === 0 ? { status: 'finished' } : failureOf(exitCode, said);
 }
 

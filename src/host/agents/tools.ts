@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import type { Config } from '../../core/config/schema';
 import type { Seat } from '../../core/ledger/record';
 import { refuse, type Outcome } from '../../core/outcome';
@@ -128,7 +129,16 @@ function invocation(
     sessionId,
   }: Omit<Question, 'jsonSchema'> & Partial<Session>,
 ): Invocation {
-  const values = { board, cwd, scratch, promptFile, task, model, sessionId };
+  const values = {
+    board,
+    cwd,
+    scratch,
+    promptFile,
+    promptFolder: dirname(promptFile),
+    task,
+    model,
+    sessionId,
+  };
   return { ...builtIn, argv: own ? expand(own, values) : (builtIn?.argv ?? []) };
 }
 
