@@ -96,10 +96,20 @@ class Run {
     const now = fingerprint(ws, agents);
     if (now === this.seen) return true;
     this.seen = now;
+    try {
+      return await this.plan(agents);
+    } catch (error) {
+      // A config that is being edited must not end the work in flight.
+      if (this.running.size === 0 && !agents.some(isBusy)) throw error;
+      progress?.(`Paused: ${reasonOf(error).message}`);
+      return true;
+    }
+  }
 
+  private async plan(agents: LiveAgent[]): Promise<boolean> {
     const running = new Map([...this.running].map(([task, { job }]) => [task, job.kind]));
     const { blocked, ...facts } = await survey(this.ctx, agents, new Set(running.keys()), this.began);
-    const { config } = ws;
+    const { config } = this.ctx.ws;
     const limit = this.options.limit ?? config.maxAgents;
     const { jobs, report } = schedule({
       ...facts,

@@ -3,9 +3,10 @@ import type { InLine, QueueReport, UnderWay } from '../core/agent/schedule';
 import type { Board } from '../core/board';
 import { judge } from '../core/gate/judge';
 import type { Reason } from '../core/gate/reason';
-import { command } from '../core/gate/subject';
+import { command, type Subject } from '../core/gate/subject';
 import { graphOf, inQueueOrder } from '../core/graph';
 import { approvedSpec } from '../core/ledger/history';
+import { reasonOf } from '../core/outcome';
 import type { Task } from '../core/task/task';
 import { pickTool } from '../host/agents/tools';
 import { loadBoard } from '../host/board-files';
@@ -44,10 +45,11 @@ export async function survey(
   const underWay: UnderWay[] = [];
   for (const { task, ledger } of started) {
     const to = task.state === 'review' && !busy.has(task.id) ? 'done' : 'active';
-    underWay.push({
-      subject: await subjectOf(ws, { task, ledger, board }, to),
-      agent: agents.find((each) => each.task === task.id),
-    });
+    const subject = await subjectOf(ws, { task, ledger, board }, to).catch((error: unknown): Subject => ({
+      ...subjectOnPaper({ task, ledger, board }, ws.config),
+      work: { kind: 'unknown', reason: reasonOf(error) },
+    }));
+    underWay.push({ subject, agent: agents.find((each) => each.task === task.id) });
   }
   const spent = agents
     .filter(({ status, since }) => status === 'usage-limit' && since >= began)

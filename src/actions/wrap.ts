@@ -4,8 +4,9 @@ import { reasonOf } from '../core/outcome';
 import { readAgent, reportAgent } from '../host/agents/live';
 import { prompt } from '../host/agents/prompts';
 import { runSession, type Ended } from '../host/agents/session';
-import type { Ticket } from '../host/agents/ticket';
+import { launchFolder, type Ticket } from '../host/agents/ticket';
 import { findTool, type Tool } from '../host/agents/tools';
+import { remove } from '../host/files';
 import type { Context } from './context';
 import { stopGate } from './stop-gate';
 
@@ -24,7 +25,8 @@ export async function wrapAgent(ctx: Context, ticket: Ticket): Promise<Ended> {
     status: 'failed',
     detail: reasonOf(error).message,
   }));
-  if (task !== undefined) reportAgent(stateDir, task, { type: 'exited', ...ended });
+  if (task === undefined) remove(launchFolder(stateDir, task));
+  else reportAgent(stateDir, task, { type: 'exited', ...ended });
   return ended;
 }
 

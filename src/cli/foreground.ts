@@ -16,7 +16,9 @@ export function foreground(): Foreground {
     async launcher({ command, args, cwd, env }) {
       const ending = new AbortController();
       process.once('SIGTERM', () => ending.abort());
-      result.exitCode = (await runAttached([command, ...args], { cwd, env, signal: ending.signal })).exitCode;
+      result.exitCode = (
+        await runAttached([command, ...args, '--guest'], { cwd, env, signal: ending.signal })
+      ).exitCode;
     },
   };
   return result;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { boardRepo } from './repo';
 
-const AGENT = join(import.meta.dirname, 'scripted-agent.cjs');
+const AGENT = join(import.meta.dirname, 'scripted-agent.mjs');
 
 export const APPROVE = {
   verdict: 'approve',

@@ -1,7 +1,7 @@
 // An agent that does what its test tells it. See agents.ts.
-const { spawnSync } = require('node:child_process');
-const fs = require('node:fs');
-const { join } = require('node:path');
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { join } from 'node:path';
 
 const [folder, tool, ...args] = process.argv.slice(2);
 const { WORKGATE_SEAT: seat, WORKGATE_ROLE: role = seat, WORKGATE_TASK: task } = process.env;
