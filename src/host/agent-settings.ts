@@ -1,5 +1,14 @@
 import { applyEdits, modify, parse, type JSONPath, type ParseError } from 'jsonc-parser';
-import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
@@ -140,6 +149,7 @@ function rewrite(checkout: string, edit: (text: string, tool: HookedTool) => str
     mkdirSync(dirname(path), { recursive: true });
     if (/^\s*\{\s*\}\s*$/.test(text)) rmSync(path);
     else writeFileSync(path, text);
+    if (readdirSync(dirname(path)).length === 0) rmdirSync(dirname(path));
     change.changed.push(file);
   }
   return change;

@@ -1,5 +1,4 @@
 import {
-  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -42,7 +41,7 @@ test('installs once, and leaves nothing behind', () => {
   expect(states()).toEqual(['installed', 'installed', 'installed']);
   expect(installAgentSettings(top).changed).toEqual([]);
   expect(removeAgentSettings(top).changed).toEqual(FILES);
-  expect(FILES.filter((file) => existsSync(join(top, file)))).toEqual([]);
+  expect(readdirSync(top)).toEqual([]);
 });
 
 const OWN = `{

@@ -1,6 +1,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
+import { isAlive } from '../../src/host/agents/live';
 import { AS_AGENT, boardRepo, CLI, plainRepo } from '../support/repo';
 
 async function connect(repo, cwd = '') {
@@ -82,6 +83,22 @@ test('takes a task from its worktree to review, on the one board', async () => {
   });
   expect((await call('show')).text).toContain('Chose hello');
   expect(repo.ledger(id).at(-1).actor).toEqual({ kind: 'agent', name: 'test-agent' });
+});
+
+test('ends a check that the client cancels', async () => {
+  const repo = boardRepo({
+    checks: [
+      { name: 'slow', run: 'echo $$ > "$HOME/pid.tmp"; mv "$HOME/pid.tmp" "$HOME/pid"; exec sleep 100' },
+    ],
+  });
+  const { call } = await connect(repo, repo.started().worktree);
+  const [cancel, pidFile, patiently] = [new AbortController(), `${repo.env.HOME}/pid`, { timeout: 60_000 }];
+  const checking = call('check', {}, { signal: cancel.signal });
+  await expect.poll(() => repo.exists(pidFile), patiently).toBe(true);
+  cancel.abort();
+  await expect(checking).rejects.toThrow();
+  await expect.poll(() => isAlive(Number(repo.read(pidFile))), patiently).toBe(false);
+  expect(await call('log', { text: 'Still here' })).toMatchObject({ ok: true });
 });
 
 test('drafts and lists tasks, and as an agent approves no spec', async () => {
