@@ -60,7 +60,7 @@ async function writeNote({ ws }: Context, ref: string, note: Note): Promise<Note
       ['unreadable', 'encoding', 'too-large'].includes(code),
     );
     if (obstacle) return refuse('unreadable', `${path}: ${obstacle.message}`, 'Nothing was written.');
-    writeAtomically(inside(ws.root, path), text);
+    writeAtomically(inside(ws.root, path), text, 'board');
     dropHeldNotes(ws, id);
     return { ok: true, id, task };
   });

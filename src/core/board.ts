@@ -27,25 +27,39 @@ export function entryOf(task: Task): Entry {
 /** A file that opens with a plain id which its name repeats has that id, whether or not the rest parses. */
 const PLAIN_OPENING = /^---\r?\nid: *([A-Za-z]+-\d+) *\r?\n(?![ \t])/;
 
+class LazyEntry implements Entry {
+  private whole?: Task;
+
+  constructor(
+    readonly id: string,
+    readonly path: string,
+    readonly state: State,
+    private readonly text: string,
+    private front?: TaskHead,
+  ) {}
+
+  get mayHaveParent(): boolean {
+    return /^["']?parent/im.test(this.text);
+  }
+
+  head(): TaskHead {
+    return (this.front ??= this.whole ?? readHead(this.path, this.text)?.head) as TaskHead;
+  }
+
+  task(): Task {
+    return (this.whole ??= readTask(this.path, this.text)) as Task;
+  }
+}
+
 /** Undefined when the file is not a task. */
 export function lazyEntry(path: string, text: string): Entry | undefined {
   const state = stateOfPath(path);
-  let head: TaskHead | undefined;
-  let task: Task | undefined;
+  if (state === undefined) return undefined;
   const opening = PLAIN_OPENING.exec(text)?.[1];
-  const id =
-    opening !== undefined && path.includes(`/${opening}-`)
-      ? opening
-      : (head = readHead(path, text)?.head)?.id;
-  if (id === undefined || state === undefined) return undefined;
-  return {
-    id,
-    path,
-    state,
-    mayHaveParent: /^["']?parent/im.test(text),
-    head: () => (head ??= task ?? readHead(path, text)?.head) as TaskHead,
-    task: () => (task ??= readTask(path, text)) as Task,
-  };
+  if (opening !== undefined && path.startsWith(`/${opening}-`, path.lastIndexOf('/')))
+    return new LazyEntry(opening, path, state, text);
+  const head = readHead(path, text)?.head;
+  return head && new LazyEntry(head.id, path, state, text, head);
 }
 
 /** Every task at one moment. Immutable, so that what it works out it can keep. */
@@ -76,7 +90,9 @@ export class Board {
 
   /** The one task that a user means, by id or by its file's path. Throws if there is none, or several. */
   get(ref: string): Task {
-    const found = this.find(ref);
+    // One look-up does not pay for indexing the whole board.
+    const digits = /[1-9]\d*$/.exec(ref)?.[0] ?? '';
+    const found = new Board(this.entries.filter(({ id }) => id.endsWith(digits))).find(ref);
     const [entry, ...others] = found.length > 0 ? found : this.entries.filter(({ path }) => path === ref);
     if (!entry)
       throw new Fault('unknown-task', `There is no task ${ref}.`, 'See the ids with `workgate list`.');

@@ -1,4 +1,4 @@
-import { isState, type State } from './task/task';
+import { type State, STATES } from './task/task';
 
 export const WORK_DIR = 'work';
 export const SETTINGS_DIR = '.workgate';
@@ -31,10 +31,14 @@ export function isSettingsPath(path: string): boolean {
   return path.startsWith(`${SETTINGS_DIR}/`) && !path.startsWith(`${LEDGER_DIR}/`);
 }
 
+const TASK_PATH = new RegExp(
+  `^work/(${STATES.join('|')})/.*\\.[mM][dD]$(?<!/[rR][eE][aA][dD][mM][eE]\\...)`,
+  's',
+);
+
 /** The state of a path that may hold a task; undefined for any other path. */
 export function stateOfPath(path: string): State | undefined {
-  const folder = /^work\/([^/]+)\/.*\.[mM][dD]$/s.exec(path)?.[1];
-  return folder !== undefined && isState(folder) && !/\/readme\.md$/i.test(path) ? folder : undefined;
+  return TASK_PATH.exec(path)?.[1] as State | undefined;
 }
 
 /** Where a task file goes in another state. Its name and subfolder stay. */
@@ -44,6 +48,7 @@ export function pathIn(path: string, state: State): string {
 
 /** An id as one safe segment of a path or a git ref. Ordinary ids are unchanged. */
 export function idSegment(id: string): string {
+  if (/^\w[\w-]*$/.test(id)) return id;
   return id.replace(/[^\p{L}\p{N}_.-]|(?<![\p{L}\p{N}])\.|\.(?![\p{L}\p{N}])|\.(?=lock$)|^-/gu, (character) =>
     [...new TextEncoder().encode(character)].map((byte) => `%${byte.toString(16).padStart(2, '0')}`).join(''),
   );

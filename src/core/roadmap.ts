@@ -32,13 +32,15 @@ function cellsOf(row: string): string[] {
 function tablesOf(text: string): Table[] {
   const tables: Table[] = [];
   const rowsEnd = /\n(?![ \t]*\|)|$/g;
-  for (const match of text.matchAll(/^(?:```[^]*?^```|([ \t]*\|.*)\r?\n[ \t]*\|[ \t:|-]*-[ \t:|-]*$)/gm)) {
+  const heading = /^(?:```[^]*?^```|([ \t]*\|.*)\r?\n[ \t]*\|[ \t:|-]*-[ \t:|-]*$)/gm;
+  for (let match = heading.exec(text); match; match = heading.exec(text)) {
     const headers = cellsOf(match[1] ?? '').map((cell) => cell.replace(/[*_`]/g, '').trim().toLowerCase());
     const named = headers.findIndex((header) => /^(#|id|task id)$/.test(header));
     const idColumn = named < 0 ? headers.indexOf('task') : named;
     const stateColumn = headers.findIndex((header) => /^(state|status)$/.test(header));
     const start = (rowsEnd.lastIndex = match.index + match[0].length);
     const end = rowsEnd.exec(text)?.index ?? text.length;
+    heading.lastIndex = end;
     if (idColumn >= 0 && stateColumn >= 0) tables.push({ headers, idColumn, stateColumn, start, end });
   }
   return tables;
@@ -91,6 +93,13 @@ function rowsNaming(text: string, table: Table, id: string): { start: number; ro
   return rows;
 }
 
+function withNewRows(text: string, table: Table | undefined, tasks: readonly RoadmapTask[]): string {
+  if (!table) return text;
+  const eol = text.includes('\r\n') ? '\r\n' : '\n';
+  const at = table.end - Number(text[table.end - 1] === '\r');
+  return text.slice(0, at) + tasks.map((task) => eol + newRow(table, task)).join('') + text.slice(at);
+}
+
 /**
  * Sets the state in a task's row, or adds its row to the last table of tasks. Nothing else changes,
  * except that a copy of the row left by a union merge goes. A roadmap with no such table is left alone.
@@ -98,12 +107,7 @@ function rowsNaming(text: string, table: Table, id: string): { start: number; ro
 export function syncRoadmap(text: string, task: RoadmapTask): string {
   const tables = tablesOf(text);
   const found = tables.flatMap((table) => rowsNaming(text, table, task.id).map((row) => ({ ...row, table })));
-  const last = tables.at(-1);
-  const eol = text.includes('\r\n') ? '\r\n' : '\n';
-  if (found.length === 0 && last) {
-    const at = last.end - Number(text[last.end - 1] === '\r');
-    return text.slice(0, at) + eol + newRow(last, task) + text.slice(at);
-  }
+  if (found.length === 0) return withNewRows(text, tables.at(-1), [task]);
   const updated = found.map(({ row, table }) => withState(row, table, task));
   return found.reduceRight((result, { start, row, table }, index) => {
     const isCopy = found.some(
@@ -117,10 +121,8 @@ export function syncRoadmap(text: string, task: RoadmapTask): string {
   }, text);
 }
 
-/** The tasks whose row is missing or shows another state. */
-export function roadmapDrift<T extends RoadmapTask>(text: string, tasks: readonly T[]): T[] {
-  const tables = tablesOf(text);
-  if (tables.length === 0) return [];
+/** The states that the rows of each task show. */
+function shownStates(text: string, tables: Table[]): (task: RoadmapTask) => string[] {
   const states = new Map<string, string[]>();
   for (const table of tables) {
     for (const cells of text.slice(table.start, table.end).split('\n').map(cellsOf)) {
@@ -130,8 +132,27 @@ export function roadmapDrift<T extends RoadmapTask>(text: string, tasks: readonl
         states.set(key, [...(states.get(key) ?? []), state]);
     }
   }
-  return tasks.filter((task) => {
-    const shown = keysOf(task.id).flatMap((key) => states.get(key) ?? []);
-    return shown.length === 0 || shown.some((state) => state !== task.state);
-  });
+  return (task) => keysOf(task.id).flatMap((key) => states.get(key) ?? []);
+}
+
+/** `syncRoadmap` for any number of tasks. New rows go in all at once. */
+export function syncRoadmapRows(text: string, tasks: readonly RoadmapTask[]): string {
+  if (tasks.length < 2) return tasks.reduce(syncRoadmap, text);
+  const tables = tablesOf(text);
+  const shown = shownStates(text, tables);
+  const whole = withNewRows(
+    text,
+    tables.at(-1),
+    tasks.filter((task) => shown(task).length === 0),
+  );
+  return tasks.filter((task) => shown(task).some((state) => state !== task.state)).reduce(syncRoadmap, whole);
+}
+
+/** The tasks whose row is missing or shows another state. */
+export function roadmapDrift<T extends RoadmapTask>(text: string, tasks: readonly T[]): T[] {
+  const tables = tablesOf(text);
+  const shown = shownStates(text, tables);
+  const drifts = (task: T): boolean =>
+    shown(task).length === 0 || shown(task).some((state) => state !== task.state);
+  return tables.length === 0 ? [] : tasks.filter(drifts);
 }

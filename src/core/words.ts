@@ -8,13 +8,16 @@ export function some(items: readonly string[], most = 5): string {
   return items.length > most ? `${shown} and ${items.length - most} more` : shown;
 }
 
+// eslint-disable-next-line no-control-regex -- these are what it removes
+const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+
 /** Text with no character that a terminal would act on. Line feeds and tabs stay. */
 export function printable(text: string): string {
-  return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '');
+  return text.replace(/\r\n?/g, '\n').replace(CONTROLS, '');
 }
 
 export function oneLine(text: string): string {
-  return printable(text).replace(/\s+/g, ' ').trim();
+  return (/[^ -~]| {2}/.test(text) ? printable(text).replace(/\s+/g, ' ') : text).trim();
 }
 
 /** A word for a command line that is shown to be copied. */

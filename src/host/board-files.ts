@@ -14,7 +14,9 @@ export function readEntry(root: string, path: string): Entry | undefined {
 
 /** Reads every task file, and parses only those that are asked about. No cache is involved. */
 export function loadBoard({ root }: { root: string }): Board {
-  const entries = taskPaths(root).flatMap((path) => readEntry(root, path) ?? []);
+  const entries = taskPaths(root)
+    .map((path) => readEntry(root, path))
+    .filter((entry) => entry !== undefined);
   if (entries.length === 0) requireBoard(root);
   return new Board(entries);
 }

@@ -47,11 +47,15 @@ export function inside(root: string, path: string): string {
   );
 }
 
-/** Readers see the old file or the new one, never a part. A link in its place is replaced, not followed. */
-export function writeAtomically(file: string, data: string | Uint8Array): void {
-  const temporary = join(dirname(file), `.${basename(file).slice(0, 40)}.${process.pid}.tmp`);
+/**
+ * Readers see the old file or the new one, never a part. A link in its place is replaced, not followed. Writers
+ * that hold a lock share one `writer` name, so that each clears away what a killed one left.
+ */
+export function writeAtomically(file: string, data: string | Uint8Array, writer = String(process.pid)): void {
+  const temporary = join(dirname(file), `.${basename(file).slice(0, 40)}.${writer}.tmp`);
   mkdirSync(dirname(file), { recursive: true });
   try {
+    rmSync(temporary, { force: true });
     writeFileSync(temporary, data);
     renameSync(temporary, file);
   } catch (error) {

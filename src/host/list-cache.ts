@@ -11,9 +11,11 @@ type Cached = [path: string, stamp: string, task: TaskJson | null];
 /** A file's times are too coarse to show a second edit that follows the first this soon. */
 const SETTLING_MS = 2000;
 
+const IF_THERE = { throwIfNoEntry: false } as const;
+
 function stampOf(file: string): { stamp: string; changed: number } {
-  const { ino, size, mtimeMs, ctimeMs = 0 } = lstatSync(file, { throwIfNoEntry: false }) ?? {};
-  return { stamp: [ino, size, mtimeMs, ctimeMs].join(), changed: ctimeMs };
+  const { ino = 0, size = 0, ctimeMs = 0 } = lstatSync(file, IF_THERE) ?? {};
+  return { stamp: `${ino} ${size} ${Math.round(ctimeMs)}`, changed: ctimeMs };
 }
 
 /** The cache only saves time, so one that is missing, damaged or cannot be written is as good as none. */

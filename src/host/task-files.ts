@@ -1,4 +1,4 @@
-import { closeSync, constants, openSync, readdirSync, readSync } from 'node:fs';
+import { constants, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Fault } from '../core/outcome';
 import { stateOfPath, WORK_DIR } from '../core/paths';
@@ -12,28 +12,29 @@ export function taskPaths(
   root: string,
   folders: readonly string[] = STATES.map((state) => `${WORK_DIR}/${state}`),
 ): string[] {
-  return folders.flatMap((folder) =>
-    (ifExists(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? []).flatMap((entry) => {
+  const paths: string[] = [];
+  const visit = (folder: string): void => {
+    for (const entry of ifExists(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? []) {
       const path = `${folder}/${entry.name}`;
-      if (entry.isDirectory()) return taskPaths(root, [path]);
+      if (entry.isDirectory()) visit(path);
       // Editors and macOS leave hidden copies and lock files beside a file.
-      return stateOfPath(path) && !entry.name.startsWith('.') ? path : [];
-    }),
-  );
+      else if (!entry.name.startsWith('.') && stateOfPath(path)) paths.push(path);
+    }
+  };
+  folders.forEach(visit);
+  return paths;
 }
 
-const buffer = Buffer.allocUnsafe(MAX_TASK_SIZE + 1);
+const PLAIN_FILE = {
+  encoding: 'utf8',
+  flag: (constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK) as unknown as string,
+} as const;
 
-/** A task file's text, or why it cannot be had. Undefined if it is gone. Never reads past the size limit. */
+/** A task file's text, or why it cannot be had. Undefined if it is gone. */
 export function readTaskText(root: string, path: string): string | Problem | undefined {
-  let descriptor: number | undefined;
   try {
-    descriptor = openSync(
-      `${root}/${path}`,
-      constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK,
-    );
-    const size = readSync(descriptor, buffer, 0, buffer.length, 0);
-    return size > MAX_TASK_SIZE ? tooLarge() : buffer.toString('utf8', 0, size);
+    const text = readFileSync(`${root}/${path}`, PLAIN_FILE);
+    return text.length > MAX_TASK_SIZE ? tooLarge() : text;
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return undefined;
     const message =
@@ -41,8 +42,6 @@ export function readTaskText(root: string, path: string): string | Problem | und
         ? 'The file is a link. Put the task itself here.'
         : `The file cannot be read (${errorCode(error) ?? 'unknown error'}).`;
     return { code: 'unreadable', message, line: 1 };
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 

@@ -6,7 +6,7 @@ import { unpaired } from '../../src/core/gate/paired';
 import { matcher, overlaps } from '../../src/core/globs';
 import { cycleThrough, graphOf, inQueueOrder } from '../../src/core/graph';
 import { mermaidOf } from '../../src/core/mermaid';
-import { roadmapDrift, syncRoadmap } from '../../src/core/roadmap';
+import { roadmapDrift, syncRoadmap, syncRoadmapRows } from '../../src/core/roadmap';
 import { boundsOf } from '../../src/core/scope';
 
 const boardOf = (...tasks: [id: string, fields?: string, state?: string][]) =>
@@ -180,6 +180,11 @@ describe('the roadmap', () => {
     expect(syncRoadmap(text, { ...task, id: 'TASK-002' })).toBe(
       text.replace('\r\n\r\nOutro', '\r\n| TASK-002 | a \\| \\<b> | done |  |\r\n\r\nOutro'),
     );
+  });
+
+  test('many tasks at once give what one at a time gives', () => {
+    const tasks = [{ ...task, id: 'TASK-003' }, task, { ...task, id: 'TASK-004' }];
+    expect(syncRoadmapRows(text, tasks)).toBe(tasks.reduce(syncRoadmap, text));
   });
 
   test('the copy of a row that a union merge left goes', () => {

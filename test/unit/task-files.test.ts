@@ -49,6 +49,8 @@ describe('files as people save them', () => {
     },
   );
 
+  test('no-break spaces', () => expect(read(CLEAN.replaceAll(' ', '\u00a0'))).toEqual(read(CLEAN)));
+
   test('old Mac line ends', () => expect(ticks(CLEAN.replaceAll('\n', '\r'))).toEqual([true, false]));
 
   test.each([

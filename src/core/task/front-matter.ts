@@ -18,6 +18,11 @@ export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split(/\r\n?|\n/).length;
 }
 
+/** Text with plain line ends, and with the spaces that pasting from a web page turns into no-break ones. */
+export function asTyped(text: string): string {
+  return /[\r\u00a0]/.test(text) ? text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ') : text;
+}
+
 export function normalKey(key: string): string {
   return key.toLowerCase().replace(/[-_ ]/g, '');
 }
@@ -48,7 +53,7 @@ export function readFrontMatter(text: string): FrontMatter {
   if (!/^(ya?ml)?$/i.test(open[1] ?? '')) return broken('Front matter must be YAML, opened by a bare ---.');
   if (span.end - start > MAX_FRONT_MATTER) return broken('The front matter is over the limit of 64 kB.');
 
-  const source = text.slice(start, span.end).replace(/\r\n?/g, '\n');
+  const source = asTyped(text.slice(start, span.end));
   if (/^---/m.test(source)) return broken('The front matter must end with a line of --- and nothing else.');
   let parsed: unknown;
   try {

@@ -22,7 +22,9 @@ export function numberOf(id: string): string | undefined {
 
 /** A string that sorts naturally under `<`: TASK-9 before TASK-10. */
 export function sortKey(id: string): string {
-  return looseId(id).replace(/\d+/g, (digits) => String.fromCharCode(48 + digits.length) + digits);
+  return id
+    .toLowerCase()
+    .replace(/0*(\d+)/g, (_run, digits: string) => String.fromCharCode(48 + digits.length) + digits);
 }
 
 export function compareIds(a: string, b: string): number {

@@ -1,4 +1,5 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import { asTyped } from './front-matter';
 
 export type SectionKind =
   'spec' | 'criteria' | 'out-of-scope' | 'questions' | 'plan' | 'todo' | 'verdict' | 'log';
@@ -79,9 +80,8 @@ function withoutComments(text: string): string {
 
 /** Finds the known sections of a task's body. Headings in code, quotes, lists and comments do not count. */
 export function outlineOf(body: string): Outline {
-  const source = body.includes('\r') ? body.replace(/\r\n?/g, '\n') : body;
   const tokens: Token[] = [];
-  markdown.block.parse(source, markdown, {}, tokens);
+  markdown.block.parse(asTyped(body), markdown, {}, tokens);
 
   const outline: Outline = { title: undefined, sections: [], tooDeep: undefined };
   let current: Section | undefined;

@@ -88,7 +88,7 @@ export function setTicks(
     if (box.boxed && checked !== box.checked) {
       draft.lines[box.line] = line.replace(/^((?:<!--.*?-->|.)*?)\[[^\]]?\]/u, `$1${mark}`);
     } else if (!box.boxed && needsBoxes) {
-      draft.lines[box.line] = line.replace(/^\s*(?:(?:[-*+]|\d+[.)])[ \t]+)?/, `$&${mark} `);
+      draft.lines[box.line] = line.replace(/^\s*(?:(?:[-*+]|\d+[.)])[^\S\r\n]+)?/, `$&${mark} `);
     }
   }
   return draft.toString();

@@ -16,8 +16,9 @@ async function onIndex(ws: Workspace, args: string[], input?: string): Promise<G
   }
 }
 
-export async function updateIndex(ws: Workspace, lines: readonly string[]): Promise<void> {
-  const args = ['update-index', '-z', '--index-info'];
+export async function updateIndex(ws: Workspace, options: string[], lines: readonly string[]): Promise<void> {
+  if (lines.length === 0) return;
+  const args = ['update-index', '-z', ...options];
   const result = await onIndex(ws, args, lines.map((line) => `${line}\0`).join(''));
   if (result.code !== 0) throw gitFault(args, result);
 }
@@ -78,6 +79,7 @@ export async function checkOutCode(ws: Workspace, from: string, to: string): Pro
   );
   await updateIndex(
     ws,
+    ['--index-info'],
     changes.map(({ entry }) => entry),
   );
   for (const { path, status } of untouched) if (status === 'D') remove(inside(ws.root, path));

@@ -17,8 +17,8 @@ export interface Plan {
   moves: { from: string; to: string }[];
   /** Their contents wait in the journal. `was` is the digest of what each replaces. */
   writes: { path: string; was: string | null }[];
-  /** Lines for `git update-index --index-info`. */
-  index: string[];
+  /** What the user's index takes from the disk, and lines for `git update-index --index-info`. */
+  index: { paths: string[]; entries: string[] };
 }
 
 export function journalDir(ws: Workspace): string {
@@ -57,7 +57,8 @@ export async function carryOut(ws: Workspace, plan: Plan): Promise<void> {
   // Ledgers come first, so that a watcher never sees a task in done without its receipt.
   const write = ({ path, was }: Plan['writes'][number]): void => {
     const file = inside(ws.root, path);
-    if (digestOfFile(file) === was) writeAtomically(file, readFileSync(join(pendingFiles(ws), path)));
+    if (digestOfFile(file) === was)
+      writeAtomically(file, readFileSync(join(pendingFiles(ws), path)), 'board');
   };
   const isMoved = ({ path }: { path: string }): boolean => plan.moves.some(({ to }) => to === path);
   plan.writes.filter((each) => !isMoved(each)).forEach(write);
@@ -68,7 +69,8 @@ export async function carryOut(ws: Workspace, plan: Plan): Promise<void> {
     renameSync(from, to);
   }
   plan.writes.filter(isMoved).forEach(write);
-  await updateIndex(ws, plan.index);
+  await updateIndex(ws, ['--add', '--remove', '--stdin'], plan.index.paths);
+  await updateIndex(ws, ['--index-info'], plan.index.entries);
   dropPlan(ws);
 }
 

@@ -1,7 +1,7 @@
 import { accessSync, constants, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ROADMAP_PATH, stateOfPath, WORK_DIR } from '../../core/paths';
-import { type RoadmapTask, syncRoadmap } from '../../core/roadmap';
+import { type RoadmapTask, syncRoadmapRows } from '../../core/roadmap';
 import { idInName } from '../../core/task/ids';
 import { inside, readText } from '../files';
 import { Git } from '../git';
@@ -77,10 +77,10 @@ export async function prepare(ws: Workspace, desk: Desk, change: BoardCommit): P
   });
   filled.catch(() => undefined);
 
-  const withRows = (text: string): string => change.rows.reduce(syncRoadmap, text);
+  const withRows = (text: string): string => syncRoadmapRows(text, change.rows);
   const onDisk = change.rows.length > 0 ? readText(join(ws.root, ROADMAP_PATH)) : undefined;
   const synced = onDisk === undefined ? undefined : withRows(onDisk);
-  const roadmap = synced === onDisk ? [] : [{ path: ROADMAP_PATH, text: synced }];
+  const roadmap: FileWrite[] = synced === onDisk ? [] : [{ path: ROADMAP_PATH, text: synced }];
   const files = [...change.files, ...roadmap, ...(desk.hasBoard ? [] : doneAlready(ws, change))];
 
   const plan: Omit<Plan, 'commit' | 'index'> = { moves: [], writes: [] };
@@ -115,19 +115,13 @@ export async function prepare(ws: Workspace, desk: Desk, change: BoardCommit): P
       input: `${await roadmapEntry(committed.data)}\n`,
     });
 
-  const wanted = new Set(paths);
-  const pathspec = paths.length > 20 ? [] : paths.map((path) => `:(literal)${path}`);
-  const [tree, entries] = await Promise.all([
-    scratch.text(['write-tree'], { env }),
-    scratch.list(['ls-files', '-z', '--stage', '--', ...pathspec], { env }),
-  ]);
+  const tree = await scratch.text(['write-tree'], { env });
   const options = [...(desk.head === undefined ? [] : ['-p', desk.head]), ...(desk.signs ? ['-S'] : [])];
   const commit = await ws.git.text(['commit-tree', ...options, tree], { input: `${change.message}\n` });
-  const index = [
-    ...gone.map((path) => `0 ${'0'.repeat(commit.length)}\t${path}`),
-    ...entries.filter((entry) => wanted.has(entry.slice(entry.indexOf('\t') + 1))),
-    ...(hasEdits && staged ? [await roadmapEntry(staged.data)] : []),
-  ];
+  const index = {
+    paths: [...gone, ...paths].filter((path) => !hasEdits || path !== ROADMAP_PATH),
+    entries: hasEdits && staged ? [await roadmapEntry(staged.data)] : [],
+  };
   const code =
     change.tree !== undefined && desk.head !== undefined ? { from: desk.head, to: change.tree } : undefined;
   return { ...plan, commit, index, code };

@@ -5,7 +5,7 @@ import { type Outcome, type Refusal, refuse } from '../../core/outcome';
 import { ROADMAP_PATH, WORK_DIR } from '../../core/paths';
 import { shellWord } from '../../core/words';
 import type { GitObject } from '../git';
-import type { Checkout } from '../place';
+import { branchIn, type Checkout } from '../place';
 import type { Workspace } from '../workspace';
 import { markerOf } from '../worktrees';
 
@@ -50,6 +50,24 @@ export async function waitForIndex({ gitDir }: Checkout): Promise<Refusal | unde
   return undefined;
 }
 
+/** A repository that keeps its refs in a reftable has a dummy HEAD file. */
+async function currentBranch({ repository, git }: Workspace): Promise<string | undefined> {
+  const branch = branchIn(repository);
+  return branch === '.invalid'
+    ? git.ask(['branch', '--show-current']).then((name) => name || undefined)
+    : branch;
+}
+
+/** One process tells both, in the usual case that the identity is in the config. */
+async function committerIn({ git }: Workspace): Promise<Pick<Desk, 'user' | 'signs'> | undefined> {
+  const listed = (await git.attempt(['var', '-l'])).stdout.toString();
+  const last = (pattern: RegExp): string | undefined => [...listed.matchAll(pattern)].at(-1)?.[1];
+  const isConfigured = /^user\.name=./m.test(listed) && /^user\.email=./m.test(listed);
+  if (!isConfigured && (await git.attempt(['var', 'GIT_COMMITTER_IDENT'])).code !== 0) return undefined;
+  const signs = /^(|=true|=yes|=on|=[1-9]\d*)$/i.test(last(/^commit\.gpgsign(=.*|)$/gm) ?? '=false');
+  return { user: last(/^GIT_COMMITTER_IDENT=(.*?) </gm) ?? '', signs };
+}
+
 export async function openDesk(ws: Workspace): Promise<Outcome<{ desk: Desk }>> {
   if (ws.noGit) return refuse(ws.noGit.code, ws.noGit.message, ws.noGit.fix);
   const operation = operationIn(ws.repository);
@@ -61,31 +79,29 @@ export async function openDesk(ws: Workspace): Promise<Outcome<{ desk: Desk }>> 
       fix,
     );
   }
-  const [ref, identity, signs, [head, work, committed, staged]] = await Promise.all([
-    ws.git.ask(['symbolic-ref', '-q', 'HEAD']),
-    ws.git.attempt(['var', 'GIT_COMMITTER_IDENT']),
-    ws.git.ask(['config', '--type=bool', 'commit.gpgSign']),
+  const [branch, committer, [head, work, committed, staged]] = await Promise.all([
+    currentBranch(ws),
+    committerIn(ws),
     ws.git.objects(['HEAD', `HEAD:${WORK_DIR}`, `HEAD:${ROADMAP_PATH}`, `:${ROADMAP_PATH}`]),
   ]);
-  if (ref === undefined)
+  if (branch === undefined) {
     return refuse(
       'detached',
       "The board's checkout is on no branch (detached HEAD), so board writes wait.",
       'Switch to a branch and try again.',
     );
-  if (identity.code !== 0) {
+  }
+  if (!committer) {
     return refuse(
       'no-identity',
       'Git has no identity to commit with.',
       'Set it with `git config user.name "…"` and `git config user.email "…"`.',
     );
   }
-  const [branch, user] = [ref.slice('refs/heads/'.length), identity.stdout.toString().replace(/ <.*/s, '')];
   const desk = {
     branch,
     head: head?.id,
-    user,
-    signs: signs === 'true',
+    ...committer,
     hasBoard: work !== undefined,
     roadmap: { committed, staged },
   };
