@@ -5,6 +5,7 @@ import { type Item, NeedsList } from './needs/list';
 import { roundOfNeeds } from './needs/next';
 import { notifyOfNeeds } from './needs/notifications';
 import { showNeedsView } from './needs/view';
+import { PulseView } from './pulse';
 import { registerReviewCommands } from './review/commands';
 import { provideContents } from './review/contents';
 import { Diffs } from './review/diffs';
@@ -58,6 +59,7 @@ export function activateNative(host: Host): Native {
   host.extension.subscriptions.push(
     list,
     threads,
+    new PulseView(host),
     showNeedsView(host, list),
     notifyOfNeeds(host, list, attend),
     provideContents(host),
