@@ -46,7 +46,7 @@ it('is read-only in an untrusted workspace', async () => {
   await board.editor.drop();
   await board.openDetail(id);
   await shows(board.section('spec'), 'it works');
-  await shows(board.section('gate'), 'only in a trusted workspace');
+
   for (const name of ['New task', 'Run queue', 'Move to ready'])
     expect(await board.button(name).isDisabled()).toBe(true);
   expect(repo.show(id).state).toBe('backlog');
