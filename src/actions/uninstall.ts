@@ -1,9 +1,8 @@
 import type { Outcome } from '../core/outcome';
 import { removeAgentSettings } from '../host/agent-settings';
-import { isParted } from '../host/board-branch';
+import { codeCheckout } from '../host/board-branch';
 import { uninstallHooks } from '../host/hooks/install';
 import { stage, unstagedWork } from '../host/scaffold/staging';
-import { mainCheckout } from '../host/worktrees';
 import { type Context, unlessHuman } from './context';
 
 export interface Uninstalled {
@@ -18,7 +17,7 @@ export async function uninstall(ctx: Context): Promise<Outcome<Uninstalled>> {
   const forbidden = unlessHuman(ctx, 'Removing the hooks');
   if (forbidden) return forbidden;
   const { ws } = ctx;
-  const code = isParted(ws) ? mainCheckout(ws) : ws.root;
+  const code = codeCheckout(ws);
   const [hadGitHooks, theirs] = [await uninstallHooks(ws), await unstagedWork(code)];
   const { changed, skipped } = removeAgentSettings(code);
   await stage(code, changed, theirs);

@@ -9,7 +9,7 @@ import { namesIn } from './files';
 import { gitFault } from './git';
 import { branchIn } from './place';
 import { openWorkspace, type Workspace } from './workspace';
-import { taskWorktrees, worktreeCommand, worktreesFolder } from './worktrees';
+import { mainCheckout, taskWorktrees, worktreeCommand, worktreesFolder } from './worktrees';
 
 const BOARD_FOLDER = '_board';
 const LOCAL = `refs/heads/${BOARD_BRANCH}`;
@@ -36,6 +36,11 @@ export async function remoteOf({ git }: Workspace, base: string): Promise<Remote
 
 export function isParted(ws: Workspace): boolean {
   return branchIn(ws.repository) === BOARD_BRANCH;
+}
+
+/** The checkout with the repository's own files, of which a board on its own branch has none. */
+export function codeCheckout(ws: Workspace): string {
+  return !ws.noGit && isParted(ws) ? mainCheckout(ws) : ws.root;
 }
 
 /** The board branch that this clone knows of, its own before a remote's. */

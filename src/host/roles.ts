@@ -1,16 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { overlaps } from '../core/globs';
-import { BOARD_BRANCH, SETTINGS_DIR } from '../core/paths';
+import { SETTINGS_DIR } from '../core/paths';
 import { listOf, readFrontMatter } from '../core/task/front-matter';
 import { bodyOf } from '../core/task/spec';
+import { codeCheckout } from './board-branch';
 import { namesIn, readText } from './files';
 import { filesUnder } from './folder-files';
 import { bundledFiles } from './media';
-import { branchIn, checkoutAt } from './place';
 import { rolePath, territoryIn } from './territory';
 import { openWorkspace } from './workspace';
-import { mainCheckout } from './worktrees';
 
 export interface Role {
   name: string;
@@ -60,7 +59,7 @@ export function rulesFor(root: string, paths: readonly string[]): Rule[] {
   const own = existsSync(join(root, OWN_RULES)) ? filesUnder(join(root, OWN_RULES), MARKDOWN) : undefined;
   const folders = [
     [OWN_RULES, own ?? bundledFiles('rules')],
-    [AGENT_RULES, filesUnder(join(codeCheckout(root), AGENT_RULES), MARKDOWN)],
+    [AGENT_RULES, filesUnder(join(codeCheckout(openWorkspace(root)), AGENT_RULES), MARKDOWN)],
   ] as const;
   return folders.flatMap(([folder, files]) =>
     [...files]
@@ -73,10 +72,4 @@ export function rulesFor(root: string, paths: readonly string[]): Rule[] {
 function applies(source: string, paths: readonly string[]): boolean {
   const named = listOf(readFrontMatter(source).data.get('paths')) ?? [];
   return named.length === 0 || paths.length === 0 || overlaps(named, paths);
-}
-
-/** A board on a branch of its own has none of the repository's other files beside it. */
-function codeCheckout(root: string): string {
-  const checkout = checkoutAt(root);
-  return checkout && branchIn(checkout) === BOARD_BRANCH ? mainCheckout(openWorkspace(root)) : root;
 }

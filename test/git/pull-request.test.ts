@@ -124,6 +124,11 @@ describe('a protected main', () => {
     const { repo, remote, gh, audit, join: addClone } = team();
     expect(repo.exists('work')).toBe(false);
     expect(repo.exists('.github/workflows/workgate.yml')).toBe(true);
+    expect(JSON.parse(repo.git('show', 'origin/main:.workgate/config.json'))).toEqual({
+      version: 1,
+      land: 'pr',
+      base: 'origin/main',
+    });
     const mate = addClone();
 
     const { id } = repo.approved();

@@ -9,7 +9,7 @@ export function fakeGh(repo: Repo, state?: object) {
     repo.write(file, JSON.stringify({ pulls: [], workflows: [], runs: [], ...values }));
   repo.write(
     join(bin, 'gh'),
-    `#!/bin/sh\nexec '${process.execPath}' '${import.meta.dirname}/fake-gh.cjs' "$@"\n`,
+    `#!/bin/sh\nexec '${process.execPath}' '${import.meta.dirname}/fake-gh.mjs' "$@"\n`,
   );
   chmodSync(join(bin, 'gh'), 0o755);
   if (state || !repo.exists(file)) set(state ?? {});

@@ -15,7 +15,10 @@ export function baseName(ws: Workspace): string {
 export async function* checkLines(reading: Reading): AsyncIterable<Line> {
   const { ws, signal } = reading;
   const { checks } = ws.config;
-  if (checks.length === 0) return yield { text: 'No checks are configured.' };
+  if (checks.length === 0) {
+    yield { text: 'No checks are configured.' };
+    return;
+  }
   const [commit] = await ws.git.commits([baseName(ws)]);
   if (commit === undefined)
     throw new Fault('no-base', `The base, ${baseName(ws)}, has no commit.`, 'Fetch it.');

@@ -1,5 +1,4 @@
 import type { Line } from '../../core/pulse/report';
-import { remoteOf } from '../../host/board-branch';
 import { Gh } from '../../host/gh';
 import { baseName } from './checks';
 import type { Reading } from './reading';
@@ -16,8 +15,7 @@ export async function* workflowLines(reading: Reading): AsyncIterable<Line> {
   const { ws, signal } = reading;
   const gh = new Gh(ws.root, signal);
   const workflows = await gh.workflows();
-  if (workflows.length === 0) return yield { text: 'None.' };
-  const { branch } = await remoteOf(ws, baseName(ws));
+  if (workflows.length === 0) yield { text: 'None.' };
   for (const workflow of workflows) {
     const { name } = workflow;
     const run = await gh.newestRealRun(workflow);
@@ -31,6 +29,8 @@ export async function* workflowLines(reading: Reading): AsyncIterable<Line> {
       url: run.url,
       bad,
     };
-    if (run.headBranch === branch) yield* await followStreak(reading, { kind: 'workflow', name }, bad);
+    // `origin/main` is `main` to GitHub.
+    if (`/${baseName(ws)}`.endsWith(`/${run.headBranch}`))
+      yield* await followStreak(reading, { kind: 'workflow', name }, bad);
   }
 }

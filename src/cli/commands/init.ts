@@ -97,7 +97,10 @@ export const define: Define = (command, cli) => {
       ]),
     )
     .action(async ({ pack, ci, land, base, uninstall: removes }: Options) => {
-      if (removes) return cli.report(await uninstall(cli.context), describeUninstall);
+      if (removes) {
+        cli.report(await uninstall(cli.context), describeUninstall);
+        return;
+      }
       const options = { packs: pack, cwd: process.cwd(), ci, pullRequests: land && { base } };
       cli.report(await init(cli.context, options), describeInit);
     });

@@ -9,11 +9,12 @@ export const define: Define = (command, cli) => {
     .option('--print', 'print the title and notes, and use no network')
     .action(async (id: string, { print }: { print?: true }) => {
       if (print) {
-        return cli.report(
+        cli.report(
           await describePullRequest(cli.context, id),
           ({ title, body }) => `${title}\n\n${body.trimEnd()}`,
           ({ title, body }) => ({ title, body }),
         );
+        return;
       }
       cli.report(
         await openPullRequest(cli.cancellable, id),

@@ -4,7 +4,7 @@ import instructions from '../../../media/templates/instructions.md';
 import roadmap from '../../../media/templates/ROADMAP.md';
 import template from '../../../media/templates/TASK-TEMPLATE.md';
 import { ROADMAP_PATH, SETTINGS_DIR, TEMPLATE_PATH, WORK_DIR } from '../../core/paths';
-import { syncRoadmap } from '../../core/roadmap';
+import { syncRoadmapRows } from '../../core/roadmap';
 import { STATES } from '../../core/task/task';
 import { loadBoard } from '../board-files';
 import { namesIn } from '../files';
@@ -18,12 +18,7 @@ export function installBoard(installer: Installer, { board }: Checkouts): void {
   // Git drops a folder when its last task moves on.
   for (const state of STATES) installer.write(`${WORK_DIR}/${state}/.gitkeep`, '');
   installer.refresh(TEMPLATE_PATH, template);
-  installer.seed(ROADMAP_PATH, () => {
-    const rows = loadBoard({ root: board })
-      .tasks()
-      .map((task) => syncRoadmap(roadmap, task).slice(roadmap.length));
-    return roadmap + rows.join('');
-  });
+  installer.seed(ROADMAP_PATH, () => syncRoadmapRows(roadmap, loadBoard({ root: board }).tasks()));
   installer.addLines(`${WORK_DIR}/.gitattributes`, ['ROADMAP.md merge=union']);
   installer.addLines(`${SETTINGS_DIR}/.gitattributes`, [
     'ledger/*.jsonl merge=union text eol=lf',

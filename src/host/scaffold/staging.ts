@@ -2,6 +2,7 @@ import { isBoardPath } from '../../core/paths';
 import { Git } from '../git';
 
 export interface Staged {
+  /** Those that now differ from HEAD. */
   staged: string[];
   /** Ignored by git, or holding changes of the user's that they had not staged. */
   unstaged: string[];
@@ -22,7 +23,9 @@ export async function stage(
   const ignored = await git.ask(['check-ignore', '-z', '--stdin'], { input: paths.join('\0') });
   const held = new Set([...theirs, ...(ignored?.split('\0') ?? [])]);
   const mayStage = (path: string): boolean => isBoardPath(path) || !held.has(path);
-  const staged = paths.filter(mayStage);
-  await git.bytes(['update-index', '--add', '--remove', '-z', '--stdin'], { input: staged.join('\0') });
+  const wanted = paths.filter(mayStage);
+  await git.bytes(['update-index', '--add', '--remove', '-z', '--stdin'], { input: wanted.join('\0') });
+  const differing = new Set(await git.list(['diff', '--cached', '-z', '--name-only', '--no-renames']));
+  const staged = wanted.filter((path) => differing.has(path));
   return { staged, unstaged: paths.filter((path) => !mayStage(path)) };
 }

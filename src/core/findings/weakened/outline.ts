@@ -27,6 +27,7 @@ export interface Test {
 
 export interface Marker {
   kind: Skip['kind'];
+  /** Identifies a marker that lies on no test. */
   key: string;
   tests: Test[];
   place: Place;
@@ -84,7 +85,8 @@ export function outline(path: string, source: string, dialect: Dialect): Outline
 
   const markers = dialect.skips(tokens, chains).map(({ kind, from, to }) => {
     const covered = [...new Set(owners.slice(from, to + 1))].filter((test) => test !== undefined);
-    const marker = { kind, key: words({ from, to }).join(' '), tests: covered, place: place(from) };
+    const key = covered.length > 0 ? '' : words({ from, to }).join(' ');
+    const marker = { kind, key, tests: covered, place: place(from) };
     for (const test of covered) test.markers.push(marker);
     return marker;
   });

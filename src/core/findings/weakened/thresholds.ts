@@ -13,7 +13,9 @@ interface Limit {
   value: number;
   /** The nearest key above that opens a block, which tells one folder's limits from another's. */
   scope: string;
-  place: Place;
+  file: string;
+  /** Costs a pass over the file, so it is worked out only for a claim. */
+  place: () => Place;
 }
 
 const SETTINGS =
@@ -62,20 +64,20 @@ export function weakenedThresholds(files: FileVersions[]): Claim[] {
     ...without(dropped, introduced, amount)
       .filter(({ kind, value }) => kind === 'floor' && value !== 0)
       .map(({ name, value, place }) =>
-        claim(place, `The coverage threshold "${name}" of ${value} was removed.`),
+        claim(place(), `The coverage threshold "${name}" of ${value} was removed.`),
       ),
     ...without(introduced, dropped, amount)
-      .filter(({ kind, value, place }) => kind === 'tolerance' && value > 0 && settled.has(place.file))
-      .map(({ name, value, place }) => claim(place, `A tolerance "${name}" of ${value} was added.`)),
+      .filter(({ kind, value, file }) => kind === 'tolerance' && value > 0 && settled.has(file))
+      .map(({ name, value, place }) => claim(place(), `A tolerance "${name}" of ${value} was added.`)),
   ];
 }
 
 function changed(old: Limit, { kind, name, value, place }: Limit): Claim[] {
   if (kind === 'floor' && value < old.value) {
-    return [claim(place, `The coverage threshold "${name}" was lowered from ${old.value} to ${value}.`)];
+    return [claim(place(), `The coverage threshold "${name}" was lowered from ${old.value} to ${value}.`)];
   }
   return kind === 'tolerance' && value > old.value
-    ? [claim(place, `The tolerance "${name}" was raised from ${old.value} to ${value}.`)]
+    ? [claim(place(), `The tolerance "${name}" was raised from ${old.value} to ${value}.`)]
     : [];
 }
 
@@ -88,7 +90,7 @@ function hasNoNewSnapshot({ path, before, after }: FileVersions): boolean {
 function limitsIn(path: string, source: string | null): Limit[] {
   const isSettings = holdsThresholds(path);
   if (source === null || !(isSettings || dialectOf(path))) return [];
-  const text = source.replace(/^[ \t]*(?:#|\/\/|;).*|<!--[^]*?-->/gm, (comment) =>
+  const text = source.replace(/^[ \t]*(?:#|\/\/|;).*|<!--[^]*?(?:-->|$(?![^]))/gm, (comment) =>
     comment.replace(/./g, ' '),
   );
   return LIMITS.filter(
@@ -99,7 +101,8 @@ function limitsIn(path: string, source: string | null): Limit[] {
       name: name.replaceAll('_', '-'),
       value: Number(value),
       scope: isSettings ? scopeAt(text, index) : '',
-      place: placeAt(path, source, index),
+      file: path,
+      place: () => placeAt(path, source, index),
     })),
   );
 }

@@ -34,10 +34,18 @@ export function asSkip({ from, to }: Span): Skip {
   return { kind: 'skip', from, to };
 }
 
+/** No signature or statement has more parts than this. The limit keeps broken source from costing quadratic time. */
+const REACH = 200;
+
 /** The first of `marks` at or after an index, outside any group that opens on the way. */
 export function seek(tokens: Token[], from: number, ...marks: string[]): number {
   let index = from;
-  while (index < tokens.length && !marks.includes(codeAt(tokens, index))) index = after(tokens, index);
+  for (
+    let steps = 0;
+    steps < REACH && index < tokens.length && !marks.includes(codeAt(tokens, index));
+    steps++
+  )
+    index = after(tokens, index);
   return index;
 }
 

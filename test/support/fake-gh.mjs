@@ -1,8 +1,8 @@
 // Stands in for gh, as its manual describes it: the flags, the JSON fields, the output and the exit codes.
 // It keeps its pull requests, workflows and runs in the JSON file that FAKE_GH names.
-const { execFileSync } = require('node:child_process');
-const { readFileSync, writeFileSync } = require('node:fs');
-const { parseArgs } = require('node:util');
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
 
 const state = JSON.parse(readFileSync(process.env.FAKE_GH, 'utf8'));
 
