@@ -15,7 +15,10 @@ export const define: Define = (command, cli) => {
       const before = loadBoard(ws);
       const terminal = foreground();
       const planned = await planGoal(cli.context, goal.join(' '), { ...terminal, tool });
-      if (!planned.ok) return cli.refuse(planned.reasons);
+      if (!planned.ok) {
+        cli.refuse(planned.reasons);
+        return;
+      }
 
       const created = loadBoard(ws)
         .tasks('backlog')
@@ -23,10 +26,11 @@ export const define: Define = (command, cli) => {
       const data = { created: created.map(taskJson), log: planned.log };
       if (terminal.exitCode !== 0) {
         const fix = planned.log === undefined ? 'Try again.' : `See ${planned.log}.`;
-        return cli.refuse(
+        cli.refuse(
           [{ code: 'agent-failed', message: `The planner, ${planned.seat.tool}, failed.`, fix }],
           data,
         );
+        return;
       }
       cli.print({ ok: true, ...data }, () =>
         created.length === 0

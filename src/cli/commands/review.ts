@@ -56,13 +56,19 @@ export const define: Define = (command, cli) => {
     .option('--tool <name>', 'the agent to review with')
     .action(async (id: string, options: { tool?: string }) => {
       const reviewed = await reviewTask(cli.cancellable, id, options);
-      if (!reviewed.ok) return cli.refuse(reviewed.reasons);
+      if (!reviewed.ok) {
+        cli.refuse(reviewed.reasons);
+        return;
+      }
       const { task, verdict, stale, opinions, findings } = reviewed;
       const data = { id: task.id, verdict, stale, opinions, findings };
       const text = (): string =>
         [...opinions.map(describeOpinion), ...findings.map(describeFinding)].join('\n');
       const reason = shortfall(reviewed);
-      if (!reason) return cli.print({ ok: true, ...data }, () => `${text()}\n${task.id} is approved.`);
+      if (!reason) {
+        cli.print({ ok: true, ...data }, () => `${text()}\n${task.id} is approved.`);
+        return;
+      }
       if (!cli.json) cli.print(data, text);
       cli.refuse([reason], data);
     });

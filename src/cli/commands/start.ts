@@ -21,16 +21,20 @@ function startedJson({ task, branch, worktree, cwd }: Started): object {
 async function launch(cli: Cli, id: string, { tool, resume }: Options): Promise<void> {
   const { ws } = cli.context;
   const launched = await launchAgent(cli.cancellable, id, { ...foreground(), tool, resume });
-  if (!launched.ok) return cli.refuse(launched.reasons);
+  if (!launched.ok) {
+    cli.refuse(launched.reasons);
+    return;
+  }
   const task = loadBoard(ws).get(launched.task.id);
   const agent = readAgent(ws.stateDir, task.id);
   const data = { ...startedJson({ ...launched, task }), agent };
   if (agent && agent.status !== 'finished') {
     const reason = whyStopped(task, agent);
-    return cli.refuse(
+    cli.refuse(
       [agent.log === undefined ? reason : { ...reason, fix: `Its log is ${agent.log}. ${reason.fix}` }],
       data,
     );
+    return;
   }
   const log = launched.log === undefined ? '' : `\nLog: ${launched.log}`;
   cli.print(

@@ -21,7 +21,10 @@ export function logWriter(file: string): (text: string) => void {
     tail.add(text);
     size += text.length;
     try {
-      if (size <= 2 * LOG_LIMIT) return appendFileSync(file, text);
+      if (size <= 2 * LOG_LIMIT) {
+        appendFileSync(file, text);
+        return;
+      }
       size = LOG_LIMIT;
       writeFileSync(file, `[${tail.cut} characters were cut]\n${tail.text}`);
     } catch {
