@@ -46,7 +46,7 @@ export function cachingCompiler(build) {
   process.on('exit', () => unsaved.size > 0 && attempt(save));
 
   return (name, source) => {
-    const file = join(folder, name);
+    const file = `${folder}/${name}`;
     const cachedData = isOwn(existing) ? attempt(() => fs.readFileSync(file)) : undefined;
     const script = new Script(source, { filename: `${__filename}${name.slice(1)}`, cachedData });
     if (!cachedData || script.cachedDataRejected) unsaved.set(file, script);
@@ -54,16 +54,20 @@ export function cachingCompiler(build) {
   };
 }
 
-/** Each chunk is one comment line of the bundle: its name, then its source as a JSON string. */
-export function loadChunks(entry, compile) {
+/** Each chunk is one comment line at the bundle's end, a JSON string. `index` gives its line, offset and length. */
+export function loadChunks(entry, index, compile) {
   const file = require('node:fs').readFileSync(__filename);
+  const first = file.indexOf('\n//"') + 1;
+  // Git may have checked the file out with CRLF, which makes every line one byte longer.
+  const extra = Number(file[first - 2] === 13);
   const modules = new Map();
   const load = (name) => {
     // js-yaml asks for an optional package, which must not be found among the user's own.
     if (!name.startsWith('./')) return require(name.replace(/^(node:)?/, 'node:'));
     if (!modules.has(name)) {
-      const start = file.indexOf(`\n//${name} `) + `\n//${name} `.length;
-      const source = JSON.parse(file.toString('latin1', start, file.indexOf('\n', start)));
+      const [line, offset, length] = index[name];
+      const start = first + offset + line * extra;
+      const source = JSON.parse(file.toString('latin1', start + '//'.length, start + length));
       modules.set(name, { exports: {} });
       compile(name, source)(modules.get(name), load, __filename, __dirname);
     }

@@ -1,7 +1,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { isAlive } from '../../src/host/agents/live';
+import { isAlive } from '../../src/host/alive';
 import { AS_AGENT, boardRepo, CLI, plainRepo } from '../support/repo';
 
 async function connect(repo, cwd = '') {

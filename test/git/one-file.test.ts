@@ -9,7 +9,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CLI, plainRepo } from '../support/repo';
+import { boardRepo, CLI, plainRepo } from '../support/repo';
 
 const BOARD = { 'work/backlog/T-1.md': '---\nid: T-1\ntitle: Grüße\n---\n' };
 const titles = (repo, options?) => repo.ok(['list'], options).map(({ title }) => title);
@@ -50,4 +50,14 @@ test("a vendored copy survives CRLF, and loads none of the project's packages", 
   for (const copy of ['lf.cjs', 'crlf.cjs']) {
     expect(repo.run([process.execPath, copy, 'list', '--json']).json).toMatchObject([{ title: 'Grüße' }]);
   }
+});
+
+test('entities are decoded although their table loads late', () => {
+  const repo = boardRepo();
+  const id = repo.task(undefined, '--spec', 'Show &copy; in the footer.');
+  repo.ok(['approve', id]);
+  repo.edit(repo.show(id).path, '&copy;', '©');
+  expect(repo.show(id).specDiff).toBeNull();
+  repo.edit(repo.show(id).path, '©', '&reg;');
+  expect(repo.show(id).specDiff).toContain('&reg;');
 });
