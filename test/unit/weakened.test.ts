@@ -218,6 +218,23 @@ describe('suites', () => {
   });
 });
 
+test.each([
+  ['a_test.go', 'package a\n', '//go:build ignore\n\npackage a\n'],
+  ['pom.xml', '<skipTests>false</skipTests>', '<skipTests>true</skipTests>'],
+  ['build.gradle', 'test {}', 'test { ignoreFailures = true }'],
+  ['pytest.ini', 'addopts = -q', 'addopts = -q --deselect tests/test_a.py::test_b'],
+  ['conftest.py', 'collect_ignore = []', 'collect_ignore = ["test_a.py"]'],
+  [
+    'package.json',
+    '{"jest":{"testPathIgnorePatterns":["a"]}}',
+    '{"jest":{"testPathIgnorePatterns":["a","b"]}}',
+  ],
+])('%s: a setting that skips tests is raised when it comes, and not when it goes', (path, before, after) => {
+  expect(watchesPath(path)).toBe(true);
+  expect(messages([{ path, before, after }])).toEqual([expect.stringContaining('A setting was added')]);
+  expect(messages([{ path, before: after, after: before }])).toEqual([]);
+});
+
 describe('thresholds', () => {
   const FLOORS = [
     ['jest.config.js', 'module.exports = { coverageThreshold: { global: { branches: 85, lines: 80 } } };'],

@@ -1,5 +1,6 @@
 import type { FileVersions } from '../../change';
 import type { Claim } from '../finding';
+import { addedExclusions } from './exclusions';
 import { dialectOf } from './outline';
 import { changedScripts, holdsScripts } from './scripts';
 import { weakenedTests } from './tests';
@@ -18,6 +19,7 @@ export function findWeakenedTests(files: FileVersions[], checkCommands: string[]
   const ordered = files.toSorted((a, b) => (a.path < b.path ? -1 : 1));
   return [
     ...weakenedTests(ordered),
+    ...addedExclusions(ordered),
     ...weakenedThresholds(ordered),
     ...changedScripts(ordered, checkCommands),
   ];

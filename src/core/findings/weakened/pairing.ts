@@ -1,20 +1,10 @@
+import { groupBy } from '../../group';
 import type { Test } from './outline';
 
 /** How much of two bodies must agree for one to be the other, renamed and edited. */
 const SIMILAR = 0.6;
 /** Comparing bodies is quadratic, so past this many comparisons only names and equal bodies pair. */
 const MAX_COMPARISONS = 250_000;
-
-export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
 
 /** The items for which `others` has no equal. Each of `others` answers for one item. */
 export function without<T>(items: T[], others: T[], keyOf: (item: T) => string): T[] {

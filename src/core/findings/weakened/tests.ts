@@ -1,7 +1,8 @@
 import type { FileVersions } from '../../change';
+import { groupBy } from '../../group';
 import type { Claim } from '../finding';
 import { dialectOf, outline, type Assertion, type Marker, type Outline, type Test } from './outline';
-import { groupBy, pairTests, without } from './pairing';
+import { pairTests, without } from './pairing';
 import { claim } from './place';
 
 const byKey = ({ key }: { key: string }): string => key;

@@ -1,7 +1,8 @@
 import type { FileVersions } from '../../change';
+import { groupBy } from '../../group';
 import type { Claim } from '../finding';
 import { dialectOf } from './outline';
-import { groupBy, without } from './pairing';
+import { without } from './pairing';
 import { claim, placeAt, type Place } from './place';
 
 /** A `floor` is weaker when it falls or goes; a `tolerance` when it rises or appears. */
