@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { Fault, reasonOf } from '../core/outcome';
-import { hasPlan } from '../host/commit/journal';
+import { hasPlan } from '../host/commit/pending';
 import { errorCode } from '../host/files';
 import { Cli, type Group } from './cli';
 import { agents } from './groups/agents';

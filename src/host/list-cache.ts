@@ -1,4 +1,4 @@
-import { lstatSync } from 'node:fs';
+import { lstatSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type TaskJson, taskJson } from '../core/task/json';
 import { readText, writeAtomically } from './files';
@@ -8,8 +8,10 @@ import type { Workspace } from './workspace';
 /** For each path, what its file looked like and what it read as: null if it is not a task. */
 type Cached = [path: string, stamp: string, task: TaskJson | null];
 
-/** A file's times are too coarse to show a second edit that follows the first this soon. */
-const SETTLING_MS = 2000;
+/** A file's time may not show a second edit that follows the first this soon. Some systems keep whole seconds. */
+function settlingMs(time: number): number {
+  return time % 1000 === 0 ? 2000 : 50;
+}
 
 const IF_THERE = { throwIfNoEntry: false } as const;
 
@@ -30,12 +32,13 @@ function orNothing<T>(attempt: () => T): T | undefined {
 /** Reads tasks for display, parsing only the files that changed since the last time. No gate may use this. */
 export async function readListed(ws: Workspace, paths: readonly string[]): Promise<TaskJson[]> {
   const file = (): string => join(ws.stateDir, 'cache', 'list.json');
-  const build = stampOf(__filename).stamp;
-  const saved = orNothing(() => JSON.parse(readText(file()) ?? '') as { build: string; rows: Cached[] });
+  // Copies of one build share the cache, and another build, which may read differently, does not.
+  const build = statSync(__filename).size;
+  const saved = orNothing(() => JSON.parse(readText(file()) ?? '') as { build: number; rows: Cached[] });
   const known = new Map(saved?.build === build ? saved.rows.map((row) => [row[0], row]) : []);
 
   const rows: Cached[] = [];
-  const settled = Date.now() - SETTLING_MS;
+  const now = Date.now();
   let parser: typeof import('../core/task/read') | undefined;
   let learned = 0;
   for (const path of paths) {
@@ -46,7 +49,7 @@ export async function readListed(ws: Workspace, paths: readonly string[]): Promi
       const text = readTaskText(ws.root, path);
       const card =
         typeof text === 'string' ? parser.readCard(path, text) : text && parser.unreadableTask(path, text);
-      const keeps = changed < settled && typeof text === 'string';
+      const keeps = changed + settlingMs(changed) < now && typeof text === 'string';
       row = [path, keeps ? stamp : '', card ? taskJson(card) : null];
       learned += Number(keeps);
     }

@@ -1,6 +1,5 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { generateBoard, type Size } from './generate';
 import { generatePeerBoard, installPeer, PEER } from './peer';
 import type { SampleTask } from './sample-tasks';
@@ -16,13 +15,11 @@ export interface Generated {
 
 const boards = new Map<string, Generated>();
 
-export async function boardOf(count: number, size: Size = {}) {
+export function boardOf(count: number, size: Size = {}) {
   const key = JSON.stringify([count, size]);
   if (!boards.has(key)) {
     const dir = join(scratch, `board-${boards.size}`);
     boards.set(key, { dir, tasks: generateBoard(dir, count, size) });
-    // The list cache leaves out files that were written in the last two seconds.
-    await sleep(2100);
   }
   return boards.get(key)!;
 }
@@ -45,7 +42,7 @@ function everyday({ tasks }: Generated) {
 export async function benchAgainstPeer(counts: number[]) {
   const [binary, rows] = [installPeer(), []];
   for (const count of counts) {
-    const board = await boardOf(count);
+    const board = boardOf(count);
     const peerDir = join(scratch, `peer-${count}`);
     generatePeerBoard(peerDir, board.tasks);
     const dropCache = () => rmSync(join(board.dir, '.git/workgate/cache'), { recursive: true, force: true });
@@ -83,7 +80,7 @@ const SHAPES: [string, number, Size][] = [
 export async function benchShapes() {
   const rows = [];
   for (const [label, count, size] of SHAPES) {
-    const { dir, tasks } = await boardOf(count, size);
+    const { dir, tasks } = boardOf(count, size);
     const time = async (runs: number, args: (n: number) => string[]) =>
       ms(await median(runs, (n) => run(dir, workgate(...args(n)))));
     const [active, landing] = [

@@ -10,7 +10,7 @@ const label = (count: number) => count.toLocaleString('en');
 export async function benchMcp(counts: number[]) {
   const rows = [];
   for (const count of counts) {
-    const { dir, tasks } = await boardOf(count);
+    const { dir, tasks } = boardOf(count);
     const { id } = tasks.find(({ state }) => state === 'active')!;
     const client = new Client({ name: 'bench', version: '1' });
     const start = performance.now();
@@ -39,7 +39,7 @@ export async function benchMcp(counts: number[]) {
 export async function benchAgentHook(counts: number[]) {
   const rows = [];
   for (const count of counts) {
-    const { dir, tasks } = await boardOf(count);
+    const { dir, tasks } = boardOf(count);
     const task = tasks.find(({ state }) => state === 'active')!;
     const { worktree } = JSON.parse(`${run(dir, workgate('start', task.id, '--no-launch', '--json'))}`);
     const bare = await median(31, () => run(dir, [process.execPath, '-e', '0']));
@@ -74,7 +74,7 @@ export async function benchAgentHook(counts: number[]) {
 export async function benchGitHooks(counts: number[]) {
   const rows = [];
   for (const count of counts) {
-    const { dir, tasks } = await boardOf(count, { seed: 6 });
+    const { dir, tasks } = boardOf(count, { seed: 6 });
     const commit = (path: string, runs: number) =>
       median(
         runs,
@@ -106,7 +106,7 @@ export async function benchGitHooks(counts: number[]) {
 export async function benchAudit() {
   const rows = [];
   for (const commits of [1000, 10_000]) {
-    const { dir } = await boardOf(1000, { landings: commits / 20, otherCommits: commits - commits / 20 });
+    const { dir } = boardOf(1000, { landings: commits / 20, otherCommits: commits - commits / 20 });
     rows.push([label(commits), label(commits / 20), ms(await median(3, () => run(dir, workgate('audit'))))]);
   }
   printTable('Audit, on a board of 1,000 tasks', ['Commits', 'of them landings', 'Time'], rows);

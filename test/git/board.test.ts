@@ -7,7 +7,7 @@ const CLEAN = cases[0]!.text;
 const changed = (repo) => repo.git('show', '--name-only', '--no-renames', '--format=', 'HEAD').split('\n');
 
 describe('reading', () => {
-  test('list gives every case its expected values, with or without its cache', () => {
+  test('list gives every case its expected values', () => {
     const repo = boardRepo();
     for (const {
       name,
@@ -25,6 +25,20 @@ describe('reading', () => {
       expect([task.problems.length > 0, others], name).toEqual([problem, []]);
       repo.git('clean', '-qfd');
     }
+  });
+
+  test('the list cache never hides an edit, and a damaged one changes nothing', () => {
+    const repo = boardRepo(
+      {},
+      { 'work/ready/TASK-001-a.md': CLEAN, 'work/ready/TASK-002-b.md': CLEAN.replace('001', '002') },
+    );
+    repo.ok(['list']);
+    expect(repo.read('.git/workgate/cache/list.json')).toContain('Reject unknown');
+    repo.edit('work/ready/TASK-001-a.md', 'Reject', 'Accept');
+    const listed = repo.ok(['list']);
+    expect(listed[0].title).toBe('Accept unknown owners');
+    repo.write('.git/workgate/cache/list.json', '{"rows": [');
+    expect(repo.ok(['list'])).toEqual(listed);
   });
 
   test('one broken file hides no other, keeps its id taken, and fails the gate', () => {

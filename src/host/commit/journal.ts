@@ -5,6 +5,7 @@ import { digest } from '../../core/digest';
 import { ifExists, inside, readText, remove, writeAtomically } from '../files';
 import type { Workspace } from '../workspace';
 import { checkOutCode, updateIndex } from './checkout';
+import { journalDir, pendingFiles, planFile } from './pending';
 
 /**
  * What is left to do in the checkout once a commit is on its branch. It is written first, so that whoever
@@ -21,19 +22,6 @@ export interface Plan {
   index: { paths: string[]; entries: string[] };
 }
 
-export function journalDir(ws: Workspace): string {
-  return join(ws.stateDir, 'pending');
-}
-
-/** Where the new contents of files wait. */
-export function pendingFiles(ws: Workspace): string {
-  return join(journalDir(ws), 'files');
-}
-
-function planFile(ws: Workspace): string {
-  return join(journalDir(ws), 'plan.json');
-}
-
 export function digestOfFile(file: string): string | null {
   return ifExists(() => digest(readFileSync(file))) ?? null;
 }
@@ -45,10 +33,6 @@ export function writePlan(ws: Workspace, plan: Plan): void {
 export function dropPlan(ws: Workspace): void {
   remove(planFile(ws));
   remove(journalDir(ws));
-}
-
-export function hasPlan(ws: Workspace): boolean {
-  return !ws.noGit && existsSync(planFile(ws));
 }
 
 /** Brings the checkout up to the commit. A file that someone has edited meanwhile is theirs, and stays. */

@@ -7,7 +7,8 @@ import { inside, readText } from '../files';
 import { Git } from '../git';
 import { readTaskText, taskPaths } from '../task-files';
 import type { Workspace } from '../workspace';
-import { digestOfFile, dropPlan, journalDir, pendingFiles, type Plan } from './journal';
+import { digestOfFile, dropPlan, type Plan } from './journal';
+import { journalDir, pendingFiles } from './pending';
 import type { Desk } from './readiness';
 
 export interface FileWrite {

@@ -3,7 +3,8 @@ import { gitFault } from '../git';
 import { withLock } from '../lock';
 import type { Workspace } from '../workspace';
 import { clashWithEdits } from './checkout';
-import { carryOut, dropPlan, hasPlan, recover, writePlan } from './journal';
+import { carryOut, dropPlan, recover, writePlan } from './journal';
+import { hasPlan } from './pending';
 import { type BoardCommit, prepare } from './prepare';
 import { type Desk, openDesk } from './readiness';
 
