@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isBusy, type LaunchMode, type LiveAgent } from '../core/agent/live';
+import { isAtWork } from '../core/agent/next-step';
 import { schedule, type Attempts, type Job, type QueueReport } from '../core/agent/schedule';
 import type { Reason } from '../core/gate/reason';
 import { command } from '../core/gate/subject';
@@ -15,6 +16,7 @@ import { tryLock } from '../host/lock';
 import { branchIn } from '../host/place';
 import type { Workspace } from '../host/workspace';
 import { asWorkgate, type Context } from './context';
+import { Inspector } from './inspector';
 import { landTask } from './land';
 import { launchAgent } from './launch';
 import { reviewTask } from './review';
@@ -56,6 +58,7 @@ class Run {
   private readonly began = Date.now();
   private readonly running = new Map<string, { job: Job; done: Promise<void> }>();
   private readonly attempts = new Map<string, Attempts>();
+  private readonly inspector: Inspector;
   private readonly landed: string[] = [];
   private report: QueueReport = { working: [], reviewing: [], landing: [], waiting: [] };
   /** The fingerprint that the last schedule was made for. */
@@ -65,7 +68,9 @@ class Run {
     private readonly ctx: Context,
     private readonly options: RunOptions,
     private readonly branch: string,
-  ) {}
+  ) {
+    this.inspector = new Inspector(ctx);
+  }
 
   async toTheEnd(): Promise<Ran> {
     const { signal } = this.ctx;
@@ -108,7 +113,13 @@ class Run {
 
   private async plan(agents: LiveAgent[]): Promise<boolean> {
     const running = new Map([...this.running].map(([task, { job }]) => [task, job.kind]));
-    const { blocked, ...facts } = await survey(this.ctx, agents, new Set(running.keys()), this.began);
+    const { blocked, ...facts } = await survey(this.ctx, agents, this.began);
+    const toInspect = facts.underWay.filter(
+      ({ subject: { task, ledger }, agent }) =>
+        task.state === 'review' && !running.has(task.id) && !(agent && isAtWork(agent, ledger)),
+    );
+    await this.inspector.inspect(toInspect);
+    if (this.inspector.isBehind) this.seen = undefined;
     const { config } = this.ctx.ws;
     const limit = this.options.limit ?? config.maxAgents;
     const { jobs, report } = schedule({
@@ -125,7 +136,9 @@ class Run {
     report.waiting.push(...blocked);
     if (JSON.stringify(report) !== JSON.stringify(this.report)) this.options.onReport?.(report);
     this.report = report;
-    return report.working.length + report.reviewing.length + report.landing.length > 0;
+    return (
+      this.inspector.isBehind || report.working.length + report.reviewing.length + report.landing.length > 0
+    );
   }
 
   private begin(job: Job): void {

@@ -3,10 +3,10 @@ import type { InLine, QueueReport, UnderWay } from '../core/agent/schedule';
 import type { Board } from '../core/board';
 import { judge } from '../core/gate/judge';
 import type { Reason } from '../core/gate/reason';
-import { command, type Subject } from '../core/gate/subject';
-import { graphOf, inQueueOrder } from '../core/graph';
+import { command } from '../core/gate/subject';
+import { graphOf, inQueueOrder, type Graph } from '../core/graph';
 import { approvedSpec } from '../core/ledger/history';
-import { reasonOf } from '../core/outcome';
+import type { Ledger } from '../core/ledger/ledger';
 import type { Task } from '../core/task/task';
 import { pickTool } from '../host/agents/tools';
 import { loadBoard } from '../host/board-files';
@@ -15,7 +15,7 @@ import { readLedger } from '../host/ledger-files';
 import type { Context } from './context';
 import { toolNameFor } from './launch';
 import { queueOf } from './queue';
-import { subjectOf, subjectOnPaper } from './situation';
+import { subjectOnPaper } from './situation';
 
 export interface Survey {
   underWay: UnderWay[];
@@ -24,42 +24,30 @@ export interface Survey {
   blocked: QueueReport['waiting'];
 }
 
-/** The facts that the queue schedules by. Tasks in `busy` have a job running, so their code is not inspected. */
-export async function survey(
-  ctx: Context,
-  agents: readonly LiveAgent[],
-  busy: ReadonlySet<string>,
-  began: number,
-): Promise<Survey> {
+/** What the board's files tell the queue. No task's code is inspected. */
+export async function survey(ctx: Context, agents: readonly LiveAgent[], began: number): Promise<Survey> {
   const { ws } = ctx;
-  const { board, started, queue } = await withBoardLock(ws, () => {
+  const { config } = ws;
+  const { board, ledgers } = await withBoardLock(ws, () => {
     const now = loadBoard(ws);
-    const tasks = inQueueOrder(graphOf(now), [...now.tasks('review'), ...now.tasks('active')]);
-    return {
-      board: now,
-      started: tasks.map((task) => ({ task, ledger: readLedger(ws, task.id) })),
-      queue: queueOf(ctx, now),
-    };
+    const started = [...now.inState('review'), ...now.inState('active')];
+    return { board: now, ledgers: new Map(started.map(({ id }) => [id, readLedger(ws, id)])) };
   });
-
-  const underWay: UnderWay[] = [];
-  for (const { task, ledger } of started) {
-    const to = task.state === 'review' && !busy.has(task.id) ? 'done' : 'active';
-    const subject = await subjectOf(ws, { task, ledger, board }, to).catch((error: unknown): Subject => ({
-      ...subjectOnPaper({ task, ledger, board }, ws.config),
-      work: { kind: 'unknown', reason: reasonOf(error) },
-    }));
-    underWay.push({ subject, agent: agents.find((each) => each.task === task.id) });
-  }
+  const graph = graphOf(board);
+  const agentOf = new Map(agents.map((agent) => [agent.task, agent]));
+  const underWay = inQueueOrder(graph, [...board.tasks('review'), ...board.tasks('active')]).map((task) => ({
+    subject: subjectOnPaper({ task, ledger: ledgers.get(task.id) as Ledger, board }, config),
+    agent: agentOf.get(task.id),
+  }));
   const spent = agents
     .filter(({ status, since }) => status === 'usage-limit' && since >= began)
     .map(({ seat }) => seat.tool);
   const toolTrouble = toolCheck(ctx, spent);
-  const inLine = queue.map(({ task, waits }) => ({
+  const inLine = queueOf(ctx, board).map(({ task, waits }) => ({
     task,
     held: waits[0] ?? asPhase(board, task) ?? toolTrouble(task),
   }));
-  return { underWay, inLine, blocked: blockedIn(ctx, board) };
+  return { underWay, inLine, blocked: blockedIn(ctx, board, graph) };
 }
 
 function asPhase(board: Board, task: Task): Reason | undefined {
@@ -89,9 +77,8 @@ function toolCheck({ ws }: Context, spent: readonly string[]): (task: Task) => R
   };
 }
 
-function blockedIn({ ws }: Context, board: Board): Survey['blocked'] {
+function blockedIn({ ws }: Context, board: Board, { waiting }: Graph): Survey['blocked'] {
   const { config } = ws;
-  const { waiting } = graphOf(board);
   const ids = new Set(
     (['ready', 'active', 'review'] as const)
       .flatMap((state) => board.inState(state))

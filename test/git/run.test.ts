@@ -135,3 +135,24 @@ it('runs once at a time, can be stopped, and goes on where it stopped', async ()
   expect(repo.ok(['run']).landed).toEqual([id]);
   expect(repo.calls()[1].args).toContain('--resume');
 });
+
+it("pauses while the board's checkout is on another branch, and outlasts a broken config", async () => {
+  const repo = agentRepo({
+    implementer: [`${mark('up')}; ${waitFor('go')}; ${FINISH}`],
+    reviewer: [APPROVE],
+  });
+  const id = repo.ready();
+  const run = repo.spawn(['run', '--json']);
+  let said = '';
+  run.child.stderr.on('data', (chunk) => (said += chunk));
+  await until(() => repo.exists(repo.stage('up'))).toBe(true);
+
+  repo.git('switch', '-qc', 'elsewhere');
+  await until(() => said).toContain('Paused until');
+  repo.git('switch', '-q', 'main');
+  repo.write('.workgate/config.json', '{');
+  await until(() => said).toMatch(/Paused: .*config/);
+  repo.git('checkout', '--', '.workgate/config.json');
+  repo.write(repo.stage('go'), '');
+  expect(waits((await run.done).json)).toEqual({ [id]: 'ready-to-land' });
+});

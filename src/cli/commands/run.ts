@@ -6,8 +6,8 @@ import { runProcess } from '../../host/process';
 import { countArgument } from '../arguments';
 import { publicReason, type Define } from '../cli';
 
-function say(task: string, what: string): void {
-  process.stderr.write(`${new Date().toTimeString().slice(0, 8)} ${oneLine(`${task} ${what}`)}\n`);
+function say(...words: string[]): void {
+  process.stderr.write(`${new Date().toTimeString().slice(0, 8)} ${oneLine(words.join(' '))}\n`);
 }
 
 /** Says each reason once. Tasks that only wait their turn would drown the rest, so only the first is named. */
@@ -40,7 +40,7 @@ export const define: Define = (command, cli) => {
     .description('work the queue with headless agents: start, review, send back, and land if autoLand is set')
     .option('--limit <n>', "how many agents work at once (default: the config's maxAgents)", countArgument)
     .action(async ({ limit }: { limit?: number }) => {
-      const ctx = cli.cancellable;
+      const ctx = { ...cli.cancellable, progress: say };
       const wrappers = new Map<Promise<unknown>, string>();
       const launcher: Launcher = ({ task = '', command: program, args, cwd, env }) => {
         const ended: Promise<unknown> = runProcess([program, ...args], { cwd, env }).then(() =>

@@ -7,7 +7,7 @@ import { rolePath } from '../territory';
 type PromptName = 'implement' | 'sent-back' | 'review' | 'verdict' | 'specialist' | 'plan' | 'refine';
 
 export function prompt(name: PromptName, values: Parameters<typeof fill>[1] = {}): string {
-  return fill(bundledFiles('prompts').get(`${name}.md`) ?? '', values).trim();
+  return fill(bundledFiles('prompts').get(`${name}.md`) ?? '', values).trimEnd();
 }
 
 export function requireRole(root: string, name: string): Role {
