@@ -1,4 +1,4 @@
-import { applyEdits, modify, parse, type JSONPath, type ParseError } from 'jsonc-parser';
+import { parse, type JSONPath, type ParseError } from 'jsonc-parser';
 import {
   existsSync,
   lstatSync,
@@ -12,6 +12,7 @@ import {
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
+import { setSetting } from '../core/setup/settings';
 import { HOOK_FORMATS, VENDORED_CLI, type HookedTool, type HookFormat } from './hook-formats';
 
 const TOOLS = Object.keys(HOOK_FORMATS) as HookedTool[];
@@ -67,13 +68,6 @@ function groupsOf(text: string, event: string): Group[] {
   return v.is(v.array(groupSchema), groups) ? groups : [];
 }
 
-/** Changes one value, in the file's own indentation and line ends. An undefined value removes it. */
-function splice(text: string, path: JSONPath, value: unknown): string {
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-  const formattingOptions = { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length };
-  return applyEdits(text, modify(text, path, value, { formattingOptions }));
-}
-
 function withoutOurs(text: string, event: string): string {
   const groups = groupsOf(text, event);
   const index = groups.findLastIndex((group) => group.hooks?.some(isOurs));
@@ -82,7 +76,7 @@ function withoutOurs(text: string, event: string): string {
   const path: JSONPath = ['hooks', event];
   if (handlers.length > 1) path.push(index, 'hooks', handlers.findIndex(isOurs));
   else if (groups.length > 1) path.push(index);
-  return withoutOurs(splice(text, path, undefined), event);
+  return withoutOurs(setSetting(text, path, undefined), event);
 }
 
 function eventsOf(text: string): string[] {
@@ -95,12 +89,12 @@ function withServer(text: string, wanted: object | undefined): string {
   const isTheirs = servers.workgate !== undefined && !JSON.stringify(servers.workgate).includes(VENDORED_CLI);
   if (isTheirs || isDeepStrictEqual(servers.workgate, wanted)) return text;
   const leavesNone = !wanted && Object.keys(servers).length === 1;
-  return splice(text, leavesNone ? ['mcpServers'] : ['mcpServers', 'workgate'], wanted);
+  return setSetting(text, leavesNone ? ['mcpServers'] : ['mcpServers', 'workgate'], wanted);
 }
 
 function unmerged(text: string): string {
   const left = eventsOf(text).reduce(withoutOurs, text);
-  const tidy = left === text || eventsOf(left).length > 0 ? left : splice(left, ['hooks'], undefined);
+  const tidy = left === text || eventsOf(left).length > 0 ? left : setSetting(left, ['hooks'], undefined);
   return withServer(tidy, undefined);
 }
 
@@ -113,7 +107,7 @@ function merged(text: string, tool: HookedTool): string {
     const [group] = wanted[event] ?? [];
     if (isDeepStrictEqual(ours, wanted[event])) return result;
     const cleared = withoutOurs(result, event);
-    return group ? splice(cleared, ['hooks', event, -1], group) : cleared;
+    return group ? setSetting(cleared, ['hooks', event, -1], group) : cleared;
   }, text);
   return withServer(hooked, mcpServer);
 }
