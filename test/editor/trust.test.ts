@@ -18,6 +18,7 @@ test('an untrusted workspace shows its board and runs nothing, until it is trust
   const window = await open({
     folder: repo.root,
     trust: 'ask',
+    keybindings: [{ key: 'f6', command: 'workgate.startAgent' }],
     env: { PATH: spy + delimiter + repo.env.PATH },
   });
   await window.answerDialog(/No, I don't trust/);
@@ -26,18 +27,7 @@ test('an untrusted workspace shows its board and runs nothing, until it is trust
   await board.getByRole('complementary').getByText('This workspace is not trusted').first().waitFor();
 
   // The palette hides the command, but a key binding still calls it.
-  const keys = [{ key: 'f6', command: 'workgate.startAgent' }];
-  await window.command('Preferences: Open Keyboard Shortcuts (JSON)');
-  await window.editor.click();
-  await window.page.keyboard.press('ControlOrMeta+a');
-  await window.page.keyboard.insertText(JSON.stringify(keys));
-  await window.command('File: Save');
-  await expect
-    .poll(async () => {
-      await window.page.keyboard.press('F6');
-      return window.row(id).isVisible();
-    })
-    .toBe(true);
+  await window.page.keyboard.press('F6');
   await window.pick(id);
   await window.card(id, 'backlog').getByText('This workspace is not trusted').waitFor();
   expect(repo.exists(calls)).toBe(false);

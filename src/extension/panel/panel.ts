@@ -83,7 +83,7 @@ export class BoardPanel implements vscode.Disposable {
     panel.webview.options = this.options;
     panel.webview.onDidReceiveMessage(async (message: unknown) => {
       try {
-        await this.receive(panel.webview, parseToHost(message));
+        await this.receive(panel, parseToHost(message));
       } catch (error) {
         this.services().log.error(`The board: ${reasonOf(error).message}`);
       }
@@ -99,14 +99,18 @@ export class BoardPanel implements vscode.Disposable {
     panel.webview.html = boardPage(panel.webview, this.dist);
   }
 
-  private async receive(webview: vscode.Webview, message: ToHost): Promise<void> {
+  private async receive(panel: vscode.WebviewPanel, message: ToHost): Promise<void> {
     if (message.type === 'ready') this.endSession();
     const page = this.pages;
     const services = this.services();
     await services.boards.opened();
     if (page !== this.pages) return;
-    if (message.type !== 'ready') return this.session?.receive(message);
-    this.session = new Session(webview, services, this);
+    if (message.type !== 'ready') {
+      // A page can outlive a very short spell out of sight, and then does not say `ready` again.
+      if (panel.visible) await (this.session ??= new Session(panel.webview, services, this)).receive(message);
+      return;
+    }
+    this.session = new Session(panel.webview, services, this);
     await services.boards.read();
     for (const waiting of this.outbox.splice(0)) this.post(waiting);
   }

@@ -140,10 +140,12 @@ describe('when a task moves', () => {
     await type(fileOf('4'), '## Plan\n', '\nKept in the background.\n');
     const readme = join(root, 'README.md');
     await vscode.window.showTextDocument(vscode.Uri.file(readme), { preview: false });
+    const front = () => vscode.window.tabGroups.activeTabGroup.activeTab?.label;
+    await eventually(() => assert.equal(front(), 'README.md'));
     workgate('move', '4', 'ready');
     const after = fileOf('4');
     await eventually(() => assert.deepEqual(fileTabs().sort(), [readme, after.fsPath].sort()));
-    assert.equal(vscode.window.activeTextEditor?.document.uri.fsPath, readme);
+    await eventually(() => assert.equal(front(), 'README.md'));
     assert.match((await vscode.workspace.openTextDocument(after)).getText(), /Kept in the background/);
   });
 

@@ -15,6 +15,7 @@ export interface EditorOptions {
   folder: string | string[];
   theme?: Theme;
   settings?: Record<string, unknown>;
+  keybindings?: { key: string; command: string }[];
   env?: Record<string, string>;
   /** With `ask`, the editor opens on its workspace trust dialog. */
   trust?: 'granted' | 'ask';
@@ -71,6 +72,7 @@ export function createProfile(options: Omit<EditorOptions, 'folder'> = {}) {
     ...options.settings,
   };
   writeFileSync(join(dir, 'data', 'User', 'settings.json'), JSON.stringify(settings));
+  writeFileSync(join(dir, 'data', 'User', 'keybindings.json'), JSON.stringify(options.keybindings ?? []));
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
     PATH: agentlessPath(dir),
