@@ -14,7 +14,7 @@ export function boxOf(block: Block): PlacedBox {
   return {
     text: block.text
       .slice(box?.[0].length ?? 0)
-      .replace(/\s+/g, ' ')
+      .replace(/\s{2,}|[^\S ]/g, ' ')
       .trim(),
     checked: box?.[1]?.toLowerCase() === 'x',
     boxed: box !== null,
@@ -25,12 +25,13 @@ export function boxOf(block: Block): PlacedBox {
 
 /** Every box in the sections of a kind. A section with no boxes gives its top-level list items. */
 export function boxesOf(outline: Outline, kind: SectionKind): PlacedBox[] {
-  return outline.sections.flatMap((section) => {
-    if (section.kind !== kind) return [];
-    const items = section.blocks.filter((block) => block.kind === 'item');
-    const boxed = items.filter((item) => BOX.test(item.text));
-    return (boxed.length > 0 ? boxed : items.filter((item) => item.depth === 1)).map(boxOf);
-  });
+  return outline.sections
+    .filter((section) => section.kind === kind)
+    .flatMap((section) => {
+      const items = section.blocks.filter((block) => block.kind === 'item');
+      const boxed = items.filter((item) => BOX.test(item.text));
+      return (boxed.length > 0 ? boxed : items.filter((item) => item.depth === 1)).map(boxOf);
+    });
 }
 
 /** Text that a template left for its user to replace. */

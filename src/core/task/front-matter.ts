@@ -24,7 +24,7 @@ export function asTyped(text: string): string {
 }
 
 export function normalKey(key: string): string {
-  return key.toLowerCase().replace(/[-_ ]/g, '');
+  return /^[a-z]*$/.test(key) ? key : key.toLowerCase().replace(/[-_ ]/g, '');
 }
 
 const yaml = (source: string): object => safeLoad(source, { schema: FAILSAFE_SCHEMA }) as object;
@@ -75,7 +75,8 @@ export function readFrontMatter(text: string): FrontMatter {
 
 /** A value that may be one item, a comma-separated line or a list. Undefined when it is none of these. */
 export function listOf(value: unknown): string[] | undefined {
-  const items: unknown = typeof value === 'string' ? value.split(/,(?![^{]*\})/) : (value ?? []);
+  if (value === undefined || value === null) return [];
+  const items = typeof value === 'string' ? value.split(/,(?![^{]*\})/) : value;
   if (!Array.isArray(items) || !items.every((item) => item === null || typeof item === 'string'))
     return undefined;
   return items.map((item) => item?.trim() ?? '').filter((item) => !/^(|~|-|—|null|none)$/i.test(item));

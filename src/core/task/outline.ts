@@ -96,7 +96,8 @@ export function outlineOf(body: string): Outline {
     if (headings === 1 && !named) outline.title = text;
     if (spec && level <= spec.level) spec = undefined;
     if (named) {
-      outline.sections.push((current = { ...named, level, line, end, contentLine: end, blocks: [] }));
+      const { kind, suffix } = named;
+      outline.sections.push((current = { kind, suffix, level, line, end, contentLine: end, blocks: [] }));
       if (named.kind === 'spec') spec = current;
       return;
     }
@@ -105,15 +106,19 @@ export function outlineOf(body: string): Outline {
     add('heading', text);
   };
 
-  for (const [index, token] of tokens.entries()) {
-    if (token.map) [line, end] = token.map;
+  tokens.forEach((token, index) => {
+    if (token.map) {
+      line = token.map[0];
+      end = token.map[1];
+    }
     if (token.level >= MAX_NESTING - 1) outline.tooDeep ??= line;
     if (token.type === 'blockquote_open' || token.type === 'blockquote_close') quotes += token.nesting;
     else if (token.type === 'list_item_open' || token.type === 'list_item_close') depth += token.nesting;
     else if (token.type === 'fence' || token.type === 'code_block') add('literal', token.content);
     else if (token.type === 'html_block') add('literal', withoutComments(token.content));
     else if (token.type === 'inline') {
-      const [opener, text] = [tokens[index - 1], withoutComments(token.content)];
+      const opener = tokens[index - 1];
+      const text = withoutComments(token.content);
       if (opener?.type === 'heading_open' && opener.level === 0) {
         end = opener.map?.[1] ?? end;
         onHeading(text, Number(opener.tag.slice(1)));
@@ -121,10 +126,10 @@ export function outlineOf(body: string): Outline {
       else add(tokens[index - 2]?.type === 'list_item_open' ? 'item' : 'text', text);
     }
     if (current && token.map && token.type !== 'heading_open') current.end = Math.max(current.end, end);
-  }
+  });
   return outline;
 }
 
 export function blocksOf(outline: Outline, kind: SectionKind): Block[] {
-  return outline.sections.flatMap((section) => (section.kind === kind ? section.blocks : []));
+  return outline.sections.filter((section) => section.kind === kind).flatMap(({ blocks }) => blocks);
 }

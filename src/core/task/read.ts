@@ -22,7 +22,7 @@ const DAMAGE: [Problem['code'], RegExp, string][] = [
  */
 export function readTask(path: string, text: string): Task | undefined {
   const read = readParts(path, text);
-  return read && { ...read.card, specDigest: specDigestOf(read.card, read.outline) };
+  return read && Object.assign(read.card, { specDigest: specDigestOf(read.card, read.outline) });
 }
 
 /** A task without its spec digest, which only a gate needs. */
@@ -61,15 +61,15 @@ function readParts(
 
   const boxes = (kind: SectionKind): Box[] =>
     boxesOf(outline, kind).map(({ text, checked }) => ({ text, checked }));
-  const card = {
-    ...head,
+  // Spreading the head instead would be the slowest step of reading a task.
+  const card = Object.assign(head, {
     title: read.title ?? outline.title ?? /^title:[ \t]*(.+)$/im.exec(text)?.[1] ?? stemOf(path),
     criteria: boxes('criteria'),
     todos: boxes('todo'),
     openQuestions: openQuestionsOf(outline),
     verdict: verdictOf(outline),
     problems,
-  };
+  });
   return { card, outline };
 }
 
