@@ -174,6 +174,16 @@ test("a repository's very first commit may bring a board with finished tasks", (
   expect(repo.ok(['audit']).commits).toBe(1);
 });
 
+test('a board that Workgate kept can begin a new history', () => {
+  const repo = armedRepo();
+  landed(repo);
+  repo.run(['rm', '-rf', '.git']);
+  repo.git('init', '-q', '-b', 'main');
+  repo.identify().git('add', '-A');
+  arm(repo);
+  expect(repo.ok(['audit', '--strict']).unverified).toMatchObject([{ kind: 'predates' }]);
+});
+
 test('a broken config does not block the commit that mends it', () => {
   const repo = armedRepo();
   repo.commit({ '.workgate/config.json': '{ "version": 1, "pairedChanges": ' });

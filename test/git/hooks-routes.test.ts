@@ -76,6 +76,11 @@ describe('routes onto the base', () => {
       repo.git('branch', '-f', 'main', start);
     }
 
+    const others = Array.from({ length: 50 }, (_, index) => `update refs/heads/a${index} bad\n`).join('');
+    refusedGit(repo, ['update-ref', '--stdin'], UNREVIEWED, {
+      input: `${others}update refs/heads/main bad\n`,
+    });
+
     repo.git('branch', '-D', 'main');
     expect(repo.run(['git', 'branch', 'main', 'bad']).text).toContain(UNREVIEWED);
     repo.git('branch', 'main', 'good');

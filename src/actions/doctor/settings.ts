@@ -45,17 +45,17 @@ export const deadGlobs: Examination = async ({ ws }) => {
     return !glob.startsWith('!') && !files.some((file) => file.startsWith(prefix) && matches(file));
   };
   const dead = (mentions: Mention[]): Mention[] => byName(mentions).filter(([glob]) => isDead(glob));
+  // A specialist's paths and a role's territory list alternatives, so one live glob will do.
   const inConfig = dead([
     ...pairedChanges.flatMap(({ when, require }) =>
       [when, require].map((glob): Mention => [glob, 'pairedChanges']),
     ),
-    ...Object.entries(specialists).flatMap(([name, { paths }]) =>
-      paths.map((glob): Mention => [glob, `specialists.${name}`]),
-    ),
+    ...Object.entries(specialists)
+      .filter(([, { paths }]) => paths.every(isDead))
+      .flatMap(([name, { paths }]) => paths.map((glob): Mention => [glob, `specialists.${name}`])),
     ...generatedPaths.map((glob): Mention => [glob, 'generatedPaths']),
   ]);
   const tasks = openTasks(ws);
-  // A territory lists the layouts that a project might have, so one live glob will do.
   const lost = roleNames(ws.root)
     .filter((name) => !bundledFiles('roles').has(`${name}.md`) || tasks.some(({ role }) => role === name))
     .map((name) => ({ name, territory: readRole(ws.root, name)?.territory ?? [] }))

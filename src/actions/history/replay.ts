@@ -2,7 +2,7 @@ import type { Reason } from '../../core/gate/reason';
 import { type Commit, ownEdits } from '../../core/history/commit';
 import { type DoneEdit, doneEdits, doneFolderReplaced, isInDone } from '../../core/history/done';
 import { type LedgerEdit, ledgerEdits } from '../../core/history/ledgers';
-import type { Arrival, Unverified, Violation } from '../../core/history/report';
+import { type Arrival, PREDATES, type Unverified, type Violation } from '../../core/history/report';
 import { idOfLedger } from '../../core/paths';
 import { judgeLandings, type Landing, landingIn } from '../../host/history/landings';
 import { type Head, readEdits, withEdits } from '../../host/history/log';
@@ -25,7 +25,7 @@ interface Reading {
 }
 
 /** Commits read at a time: enough that processes cost nothing, few enough that memory stays flat. */
-const BATCH = 1000;
+const BATCH = 2500;
 
 /**
  * Judges each commit against its parents. The git hooks and `audit` all decide by this, and it leaves each
@@ -87,7 +87,9 @@ async function judgeCommit(
       refuse(task.id, await alterationReasons(bench, commit, task));
       continue;
     }
-    const arrival = (landing && landings.get(landing)) ?? (await judgeByHand(bench, commit, task, ledgers));
+    const byReceipt = landing && landings.get(landing);
+    const isOld = byReceipt?.kind !== 'proved' && (await bench.line()).excuses(commit.id, task.path);
+    const arrival = isOld ? PREDATES : (byReceipt ?? (await judgeByHand(bench, commit, task, ledgers)));
     if (arrival.kind === 'refused') refuse(task.id, arrival.reasons);
     else if (arrival.doubt) result.unverified.push({ commit: commit.id, task: task.id, ...arrival.doubt });
     if (arrival.kind === 'proved') result.proved.push({ commit: commit.id, task: task.id });

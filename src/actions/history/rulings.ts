@@ -6,7 +6,7 @@ import { recordedStanding } from '../../core/gate/standing';
 import type { Commit } from '../../core/history/commit';
 import { doneAltered } from '../../core/history/done';
 import { type LedgerEdit, ledgerRewritten, linesOf, without } from '../../core/history/ledgers';
-import type { Arrival } from '../../core/history/report';
+import { type Arrival, PREDATES } from '../../core/history/report';
 import { verdictsOf } from '../../core/ledger/history';
 import { parseLedger } from '../../core/ledger/ledger';
 import { reasonOf } from '../../core/outcome';
@@ -80,11 +80,6 @@ export async function judgeByHand(
 ): Promise<Arrival> {
   const { ws } = bench;
   const line = await bench.line();
-  const predates: Arrival = {
-    kind: 'unverified',
-    doubt: { kind: 'predates', why: 'It was in done before Workgate.' },
-  };
-  if (line.excuses(commit.id, task.path)) return predates;
 
   const edit = ledgers.find(({ id }) => id === task.id);
   const ledger = edit ? parseLedger(task.id, edit.text) : await ledgerAt(ws.git, commit.id, task.id);
@@ -96,7 +91,7 @@ export async function judgeByHand(
   if (recorded === 'unverified' && edit?.added.some((record) => record.type === 'imported' && record.done))
     return imported;
   if (recorded !== undefined && recorded !== 'invalid' && (await isPutBack(bench, commit, task))) {
-    return recorded === 'verified' ? { kind: 'proved' } : predates;
+    return recorded === 'verified' ? { kind: 'proved' } : PREDATES;
   }
 
   try {

@@ -25,7 +25,10 @@ export const define: Define = (command, cli) => {
     .option('--fix', 'mend what is safe to mend')
     .action(async (options: { fix?: boolean }) => {
       const diagnosis = await doctor(cli.context, options);
-      if (!diagnosis.ok) return cli.refuse(diagnosis.reasons);
+      if (!diagnosis.ok) {
+        cli.refuse(diagnosis.reasons);
+        return;
+      }
       const { healthy, examined } = diagnosis;
       const ailments = examined.flatMap((each) => each.ailments);
       const json = {

@@ -16,8 +16,10 @@ function report(cli: Cli, ruling: HookRuling | undefined): void {
   const violations = ruling?.violations.map(publicViolation) ?? [];
   const ok = violations.length === 0;
   cli.exitCode = ok ? 0 : 1;
-  if (cli.json)
-    return cli.print({ ok, reasons: violations.flatMap(({ reasons }) => reasons), violations }, String);
+  if (cli.json) {
+    cli.print({ ok, reasons: violations.flatMap(({ reasons }) => reasons), violations }, String);
+    return;
+  }
   if (!ruling || ok) return;
   const lines = [
     `Workgate refuses ${ruling.refused}.`,

@@ -25,6 +25,11 @@ export type Arrival =
   | { kind: 'unverified'; doubt: Doubt }
   | { kind: 'refused'; reasons: Reason[] };
 
+export const PREDATES: Arrival = {
+  kind: 'unverified',
+  doubt: { kind: 'predates', why: 'It was in done before Workgate came into this history.' },
+};
+
 /** Whether the doubt could hide a way round the gate, and is not just how boards begin and branches move. */
 export function isGrave({ kind }: Doubt): boolean {
   return kind === 'other-rules' || kind === 'squashed' || kind === 'shallow';

@@ -17,8 +17,9 @@ export interface Installed {
 
 /** Installs or refreshes the git hooks. Safe to repeat, and touches no tracked file. */
 export async function installHooks(ws: Workspace): Promise<Installed> {
-  const { validator, runtimes } = placesOf(ws);
+  const { validator, runtimes, board } = placesOf(ws);
   writeScript(validator, runningBuild());
+  writeLines(board, [ws.root]);
   writeLines(runtimes, [process.execPath, ...readLines(runtimes).filter(existsSync)]);
   const base = ws.config.base ?? branchIn(ws.repository);
   if (base !== undefined) await guardBranch(ws, base);

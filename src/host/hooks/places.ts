@@ -13,6 +13,8 @@ export interface Places {
   validator: string;
   bases: string;
   runtimes: string;
+  /** Names the board's checkout, whose config the filter reads. */
+  board: string;
 }
 
 export function placesOf(ws: Workspace): Places {
@@ -25,5 +27,6 @@ export function placesOf(ws: Workspace): Places {
     validator: join(home, 'workgate.cjs'),
     bases: join(home, 'bases'),
     runtimes: join(home, 'runtimes'),
+    board: join(home, 'board'),
   };
 }

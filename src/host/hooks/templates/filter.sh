@@ -1,18 +1,18 @@
-#!/bin/sh
 # Written by Workgate. "workgate doctor --fix" rewrites it; "workgate init --uninstall" removes it.
 #
 # Decides whether a git operation concerns the gate, and only then starts the validator. Every commit
-# pays for this file, so it keeps to the shell's builtins and two git commands.
+# pays for this file, so it is sourced in a subshell and starts as few processes as it can.
+# $workgate_hook names the hook, and $workgate_updates holds what git sent to reference-transaction.
 
-set -f
-hook=$1
+set -f +eu
+hook=$workgate_hook
 home=${0%[/\\]*}/../workgate-hooks
 newline='
 '
 IFS=$newline
 board=":(top,icase)work$newline:(top).workgate"
 config=.workgate/config.json
-updates= shut=
+updates='' shut=''
 export GIT_NO_REPLACE_OBJECTS=1
 unset GIT_LITERAL_PATHSPECS GIT_GLOB_PATHSPECS GIT_NOGLOB_PATHSPECS GIT_ICASE_PATHSPECS
 
@@ -25,15 +25,9 @@ is_base() {
   return 1
 }
 
-# Reads these objects into $objects. From the configs among them it sets $landings_only, and $guarded to
-# pathspecs that cover at least what they guard.
+# Sets $landings_only from the text of a config, and $guarded to pathspecs that cover at least what it guards.
 read_config() {
-  guarded=$board landings_only=
-  objects=$(git cat-file --batch 2>/dev/null <<NAMES
-$*
-NAMES
-  )
-  rest=$objects
+  rest=$1 guarded=$board landings_only=''
   case $rest in *'"landingsOnly"'*)
     value=${rest#*'"landingsOnly"'}
     case ${value%%[,\}]*} in *true*) landings_only=1 ;; esac
@@ -70,7 +64,7 @@ give_up() {
       echo "This change leaves the board alone, so it goes through unchecked."
     fi
     echo "  Repair: put Node 20 or later on PATH and run \"workgate doctor --fix\", or open the editor here."
-    echo "  Remove: run \"workgate init --uninstall\", or delete $0"
+    echo "  Remove: run \"workgate init --uninstall\", or delete ${0%[/\\]*}/workgate.sh"
   } >&2
   [ -z "$shut" ]
   exit
@@ -89,7 +83,11 @@ ask() {
 case $hook in
   pre-commit)
     # A task's worktree answers to the board's config, which may be newer than its own.
-    read_config HEAD:$config main-worktree/HEAD:$config refs/heads/workgate-board:$config
+    root=. text=''
+    [ -f "$home/board" ] && read -r root <"$home/board"
+    [ -f "$root/$config" ] || root=.
+    [ -f "$root/$config" ] && while read -r line || [ -n "$line" ]; do text=$text$line; done <"$root/$config"
+    read_config "$text"
     git diff --cached --quiet --no-ext-diff --no-renames -- $guarded 2>/dev/null && exit 0
     git diff --cached --quiet --no-ext-diff --no-renames -- $board 2>/dev/null || shut=1
     ;;
@@ -102,11 +100,19 @@ case $hook in
       case $old in *[!0]*) ;; *) old=$(git rev-parse --quiet --verify "$ref") ;; esac
       [ "$old" = "$new" ] && continue
       from=${old:-$(git hash-object -t tree --stdin </dev/null)}
-      read_config "$from:$config" "$new^"
+      # The config that the branch has committed, which an edit on disk cannot weaken.
+      objects=$(git cat-file --batch 2>/dev/null <<NAMES
+$from:$config
+$new^
+NAMES
+      )
+      read_config "$objects"
       [ -z "$WORKGATE_SEAT$landings_only" ] && leaves_alone $guarded && continue
       updates="$updates$from $new $ref$newline"
       [ -z "$WORKGATE_SEAT" ] && leaves_alone $board || shut=1
-    done
+    done <<UPDATES
+$workgate_updates
+UPDATES
     [ -z "$updates" ] && exit 0
     ;;
 esac
