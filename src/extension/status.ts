@@ -67,10 +67,11 @@ function ofBoard({ passing, held }: Tally): Indication {
   return { icon: 'shield', text: `${passing.length} pass, ${held.length} held`, tooltip };
 }
 
-function withWarnings(shown: Indication, { unarmed, notices }: Tally): Indication {
+function withWarnings(shown: Indication, { unarmed, notices, busy }: Tally): Indication {
   const warnings = [...notices, ...unarmed].map(({ message }) => message);
   if (warnings.length === 0) return shown;
-  const text = unarmed.length > 0 && !shown.tone ? `${shown.text}, gate not armed` : shown.text;
+  const text =
+    unarmed.length > 0 && !shown.tone && busy.length === 0 ? `${shown.text}, gate not armed` : shown.text;
   return { ...shown, text, tooltip: [...shown.tooltip, ...warnings], tone: shown.tone ?? 'warning' };
 }
 

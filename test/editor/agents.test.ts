@@ -28,7 +28,6 @@ test('the queue takes three tasks through a rejection and a fix to done, and a f
   await board.getByRole('button', { name: 'Run queue' }).click();
   for (const id of [plain, fixed, dependent]) await window.card(id, 'done').waitFor(SLOW);
   await window.card(hopeless, 'review').getByText('Frozen', { exact: true }).waitFor(SLOW);
-  await window.screenshot('queue');
 
   const verdicts = (id) =>
     repo.ledger(id).flatMap(({ type, verdict }) => (type === 'reviewed' ? verdict : []));
@@ -98,14 +97,11 @@ test('a rejection goes back with one click, and a landing shows its progress and
   const { repo, task, prompt } = scriptedBoard();
   const id = task('Rejected once', { attempts: ['wrong', 'right'] });
   const [hold, begun] = [join(repo.base, 'hold'), join(repo.base, 'begun')];
-  repo.edit(
-    '.workgate/config.json',
-    '"version": 1',
-    `"version": 1, "checks": ${JSON.stringify([
-      { name: 'slow', run: `while [ -e '${hold}' ]; do echo $$ > '${begun}'; sleep 0.1; done` },
-    ])}`,
-  );
-  repo.git('commit', '-qam', 'Add a check');
+  const slow = {
+    name: 'slow',
+    run: `while [ -e '${hold}' ]; do test -e '${begun}' || echo $$ > '${begun}'; sleep 0.1; done`,
+  };
+  repo.configure({ ...JSON.parse(repo.read('.workgate/config.json')), checks: [slow] });
   const window = await open({ folder: repo.root });
   await window.openBoard();
 

@@ -42,7 +42,13 @@ function expectWorkingCli(installed, name) {
   const env = { PATH: agentlessPath(scratch), HOME: scratch, SystemRoot: process.env.SystemRoot };
   const shell = process.platform === 'win32';
   const workgate = (...args) =>
-    execFileSync(join(installed, '..', '.bin', 'workgate'), args, { cwd, env, shell, encoding: 'utf8' });
+    execFileSync(join(installed, '..', '.bin', 'workgate'), args, {
+      cwd,
+      env,
+      shell,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    });
 
   expect(workgate('--version').trim()).toBe(manifest.version);
   workgate('init');

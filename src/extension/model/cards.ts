@@ -22,7 +22,7 @@ export function cardOf(entry: Entry): Card {
     standing: repo.standing(entry),
     agent: agent && (isUnderWay || agent.running) ? agentView(agent) : undefined,
     progress: repo.progress(id),
-    queueWait: repo.queueWait(id),
+    queueWait: item.frozen ? undefined : repo.queueWait(id),
     writesWait: repo.overview.writesWait.get(id),
   };
 }
