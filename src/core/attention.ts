@@ -101,7 +101,7 @@ const spec: Rule = (situation) => {
   const code = Array.isArray(approval) ? approval[0]?.code : undefined;
   const { task, ledger } = situation;
   if (code === 'spec-changed') {
-    const summary = 'The spec changed after its approval';
+    const summary = 'Its approved spec changed';
     return { kind: 'spec', summary, place: 'spec-diff', since: ledger.records.at(-1)?.at, news: false };
   }
   // A person who starts or judges a task approves its spec by that act, so later columns ask nothing.
@@ -141,7 +141,7 @@ const inReview: Rule = (situation) => {
   const unlessQueued = (needed: TaskNeed): TaskNeed | undefined => (queueRunning ? undefined : needed);
 
   if (gate?.ok) return queueRunning && config.autoLand ? undefined : need('land', 'Ready to land', 'gate');
-  if (has('out-of-scope')) return need('scope', 'Accept or refuse a change outside its scope', 'gate');
+  if (has('out-of-scope')) return need('scope', 'Went outside its scope', 'gate');
   if (has('check-spent')) return need('frozen', 'A check failed on its rerun too', 'gate');
   if (has('sub-task-open', 'dependency-open')) return undefined;
   if (turn?.type === 'reviewed' && turn.verdict === 'inconclusive')

@@ -7,14 +7,12 @@ export const define: Define = (command, cli) => {
   command.description('print the dependency graph as Mermaid').action(() => {
     const board = loadBoard(cli.context.ws);
     const { cycles, criticalPath } = graphOf(board);
-    const tasks = board
-      .tasks()
-      .map((task) => ({
-        id: task.id,
-        title: task.title,
-        state: task.state,
-        dependsOn: dependenciesOf(board, task).map(({ id }) => id),
-      }));
+    const tasks = board.tasks().map((task) => ({
+      id: task.id,
+      title: task.title,
+      state: task.state,
+      dependsOn: dependenciesOf(board, task).map(({ id }) => id),
+    }));
     cli.print({ tasks, criticalPath, cycles }, () => mermaidOf(board));
   });
 };

@@ -67,6 +67,7 @@ export function activateNative(host: Host): Native {
     supportTaskFiles(host, list),
     followWalkthrough(host),
   );
+  diffs.reopenRestored().catch((error: unknown) => host.log.warn(String(error)));
 
   return {
     needs: () => list.items.map(needOfItem),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { MOST_COUNTED, type NeedKind } from '../../../core/attention';
 import { oneLine, plural } from '../../../core/words';
@@ -40,7 +41,7 @@ class Row extends vscode.TreeItem {
     ].filter(Boolean);
     const [icon, color] = LOOKS[kind];
     this.id = this.key = entry.key;
-    this.description = [...facts, oneLine(title)].join(' · ');
+    this.description = [oneLine(title), ...facts].join(' · ');
     this.tooltip = [`${id} ${oneLine(title)}`, summary, facts.join(' · ')].join('\n').trim();
     this.accessibilityInformation = { label: [`${id} ${oneLine(title)}`, summary, ...facts].join(', ') };
     this.iconPath = new vscode.ThemeIcon(
@@ -53,18 +54,26 @@ class Row extends vscode.TreeItem {
 }
 
 export function showNeedsView(host: Host, list: NeedsList): vscode.Disposable {
+  let rows: Row[] = [];
+  const changed = new vscode.EventEmitter<void>();
   const view = vscode.window.createTreeView<Row>('workgate.needs', {
     treeDataProvider: {
-      onDidChangeTreeData: list.onDidChange,
+      onDidChangeTreeData: changed.event,
       getTreeItem: (row) => row,
-      getChildren: () =>
-        list.items.slice(0, MOST_SHOWN).map((item) => new Row(item, host.boards.repositories.length > 1)),
+      getChildren: () => rows,
     },
   });
-  const counting = list.onDidChange(() => {
+  const following = list.onDidChange(() => {
     const { length } = list.items;
     view.badge = { value: length, tooltip: plural(length, 'task needs you', 'tasks need you') };
     view.message = length > MOST_SHOWN ? `The first ${MOST_SHOWN} of ${length}.` : undefined;
+    const next = list.items
+      .slice(0, MOST_SHOWN)
+      .map((item) => new Row(item, host.boards.repositories.length > 1));
+    // Each refresh swaps the badge for a spinner, and agents report at every tool call.
+    if (isDeepStrictEqual(next, rows)) return;
+    rows = next;
+    changed.fire();
   });
-  return vscode.Disposable.from(view, counting);
+  return vscode.Disposable.from(view, changed, following);
 }

@@ -12,6 +12,8 @@ import { unplacedIn } from './contents';
 import { openDocuments, uriOf, viewOf } from './documents';
 import { lineOf } from './threads';
 
+const [SINCE_TITLE, SPEC_TITLE] = ['since the last round', 'approved spec ↔ now'];
+
 type Sides = [label: vscode.Uri, before: vscode.Uri | undefined, after: vscode.Uri | undefined];
 
 /** A multi-file diff has no URI to know it by, so its tab is known by how its title starts. */
@@ -70,8 +72,7 @@ export class Diffs {
           'There is nothing to compare.',
         );
       }
-      const title =
-        nameOf(entry, this.host) + (sinceLastRound ? 'since the last round' : oneLine(entry.task.title));
+      const title = nameOf(entry, this.host) + (sinceLastRound ? SINCE_TITLE : oneLine(entry.task.title));
       await vscode.commands.executeCommand('vscode.changes', title, sides);
       return { ok: true };
     });
@@ -139,13 +140,30 @@ export class Diffs {
       const sides = (['approved-spec', 'spec'] as const).map((of) =>
         uriOf(`${idSegment(task.id)}.md`, { of, key }),
       );
-      await vscode.commands.executeCommand(
-        'vscode.diff',
-        ...sides,
-        `${nameOf(entry, this.host)}approved spec ↔ now`,
-      );
+      await vscode.commands.executeCommand('vscode.diff', ...sides, nameOf(entry, this.host) + SPEC_TITLE);
       return { ok: true };
     });
+  }
+
+  /** After a window reload the editor restores a diff before its documents can be had, and shows it empty. */
+  async reopenRestored(): Promise<void> {
+    const { tabGroups } = vscode.window;
+    const restored = tabGroups.all
+      .flatMap(({ tabs }) => tabs)
+      .filter(({ input }) => !(input instanceof vscode.TabInputTerminal));
+    await this.host.boards.read();
+    for (const tab of restored) {
+      const { label, isActive } = tab;
+      const id = /(\S+): /.exec(label)?.[1];
+      const entry = this.host.boards.repositories
+        .flatMap((repo) => (id === undefined ? [] : (repo.find(id) ?? [])))
+        .find((each) => label.startsWith(nameOf(each, this.host)));
+      if (!entry || tab.input instanceof vscode.TabInputText) continue;
+      await tabGroups.close(tab, true);
+      if (!isActive) continue;
+      if (label.endsWith(SPEC_TITLE)) await this.openSpecChange(entry);
+      else await this.openChange(entry, label.includes(SINCE_TITLE));
+    }
   }
 
   /** The task whose change or edited spec is in the active tab. */
