@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lazyEntry } from '../../src/core/board';
-import { matcher, overlaps } from '../../src/core/globs';
+import { Board, lazyEntry } from '../../src/core/board';
+import { underWay } from '../../src/core/gate/under-way';
+import { matcher } from '../../src/core/globs';
 import { readTask } from '../../src/core/task/read';
 import { appendLog, setField, setTicks, stampVerdict } from '../../src/core/task/splice';
 import cases from '../fixtures/task-files.json';
@@ -119,7 +120,10 @@ test('a field reads back as it was given', () => {
   );
 });
 
-test('two globs that match one path overlap', () => {
+test('two scopes that match one path overlap', () => {
+  const collide = (a: string, b: string) =>
+    underWay(new Board([lazyEntry('work/active/T-1.md', `---\nscope: ['${a}']\n---\n`)])).overlapping([b])
+      .length === 1;
   const joined = (parts: string[], last: string[]) =>
     fc
       .tuple(fc.array(fc.constantFrom(...parts), { maxLength: 2 }), fc.constantFrom(...last))
@@ -130,7 +134,7 @@ test('two globs that match one path overlap', () => {
       glob,
       glob,
       joined(['a', 'b'], ['x.ts', 'y.md']),
-      (a, b, path) => !(matcher([a])(path) && matcher([b])(path)) || overlaps([a], [b]),
+      (a, b, path) => !(matcher([a])(path) && matcher([b])(path)) || collide(a, b),
     ),
     { ...runs, numRuns: runs.numRuns * 10 },
   );

@@ -1,9 +1,9 @@
-import { overlaps } from '../globs';
 import { lifts, rejectedRounds, since } from '../ledger/history';
 import { isBefore, type TaskHead } from '../task/task';
 import { plural, some } from '../words';
 import type { Reason } from './reason';
 import { command, type Move, type Ruling, type Subject } from './subject';
+import { underWay } from './under-way';
 
 function isEntering({ task }: Subject, { to }: Move): boolean {
   return to === 'active' && isBefore(task.state, 'active');
@@ -25,9 +25,7 @@ export function notFrozen({ task, ledger, config }: Subject): Ruling {
 }
 
 /** Why a task should not run beside those that are under way, whether or not a person has allowed it. */
-export function collisions({ task, board }: Pick<Subject, 'task' | 'board'>): Reason[] {
-  const others = (state: 'active' | 'review'): TaskHead[] =>
-    board.heads(state).filter(({ id }) => id !== task.id);
+function collisions({ task, board }: Subject): Reason[] {
   const reason = (code: string, message: (ids: string) => string, tasks: TaskHead[]): Reason[] =>
     tasks.slice(0, 1).map(({ id }) => ({
       code,
@@ -37,29 +35,23 @@ export function collisions({ task, board }: Pick<Subject, 'task' | 'board'>): Re
       remedies: [{ do: 'show-task', id }, { do: 'override' }],
     }));
 
-  const active = others('active');
+  const { active, alone } = underWay(board);
   // A phase's scope spans its sub-tasks' by design.
-  const isKin = (other: TaskHead): boolean =>
-    [
-      [task, other],
-      [other, task],
-    ].some(
-      ([child, parent]) => child?.parent !== undefined && board.find(child.parent)[0]?.id === parent?.id,
-    );
-  const overlapping =
-    task.scope.length === 0
-      ? []
-      : [...active, ...others('review')].filter(
-          (other) => overlaps(task.scope, other.scope) && !isKin(other),
-        );
-  const alone = task.parallelizable
-    ? reason(
-        'not-parallel',
-        (ids) => `${ids} is active, and has parallelizable: false.`,
-        active.filter((other) => !other.parallelizable),
-      )
-    : reason('not-parallel', (ids) => `It has parallelizable: false, and cannot run beside ${ids}.`, active);
-  return [...reason('scope-overlap', (ids) => `Its scope overlaps that of ${ids}.`, overlapping), ...alone];
+  const isUnder = ({ parent }: TaskHead, { id }: TaskHead): boolean =>
+    parent !== undefined && board.find(parent)[0]?.id === id;
+  const overlapping = underWay(board)
+    .overlapping(task.scope)
+    .filter((other) => !isUnder(task, other) && !isUnder(other, task));
+  return [
+    ...reason('scope-overlap', (ids) => `Its scope overlaps that of ${ids}.`, overlapping),
+    ...(task.parallelizable
+      ? reason('not-parallel', (ids) => `${ids} is active, and has parallelizable: false.`, alone)
+      : reason(
+          'not-parallel',
+          (ids) => `It has parallelizable: false, and cannot run beside ${ids}.`,
+          active,
+        )),
+  ];
 }
 
 export function noCollision(subject: Subject, move: Move): Ruling {
@@ -79,7 +71,7 @@ export function hasRoom(subject: Subject, move: Move): Ruling {
       message: `The ${state} column is at its limit of ${config.limits[state] ?? 0}.`,
       fix: `Finish a task in ${state} first.`,
     }));
-  const sharing = task.worktree ? [] : board.heads('active').filter((other) => !other.worktree);
+  const sharing = task.worktree ? [] : underWay(board).inCheckout;
   return [
     ...full,
     ...sharing.slice(0, 1).map(({ id }): Reason => ({
