@@ -181,7 +181,7 @@ it('draws a screenful of a large board, and reaches any card in it', async () =>
   await board.press('o');
   await shows(board.editor.editor, /Step\s2000/);
   await board.editor.tab(/^Workgate$/).click();
-  await board.card('T-1998').waitFor();
+  await shows(board.card('T-1998'), 'Step 1998');
 
   await board.button('Graph').click();
   await shows(board.view.locator('main'), '80 of 2,000 linked tasks');

@@ -1,5 +1,5 @@
-import { defaultRangeExtractor, useVirtualizer, type Range } from '@tanstack/react-virtual';
-import { useCallback, useMemo, useRef, type ReactNode } from 'react';
+import { defaultRangeExtractor, useVirtualizer, type Range, type Virtualizer } from '@tanstack/react-virtual';
+import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, type ReactNode } from 'react';
 import type { State } from '../../src/core/task/task';
 import type { Card } from '../../src/protocol';
 import { place } from '../state/place';
@@ -7,6 +7,31 @@ import { useStore } from '../state/store';
 import { TaskCard } from './card';
 
 const USUAL_CARD_HEIGHT = 96;
+
+/**
+ * Scrolls back to the row that was on top when the view was last hidden, as soon as that many cards have
+ * arrived, and to the first row when the search, filters or order change. Returns what saves the row.
+ */
+function useTopRow(state: State, list: Virtualizer<HTMLDivElement, Element>, count: number): () => void {
+  const sought = useRef(place.get().topRows[state] ?? 0);
+  const arrangement = useStore(place, ({ query, filters, order }) => JSON.stringify([query, filters, order]));
+  const arranged = useRef(arrangement);
+  useLayoutEffect(() => {
+    if (arranged.current === arrangement) return;
+    arranged.current = arrangement;
+    sought.current = 0;
+    list.scrollElement?.scrollTo({ top: 0 });
+  }, [arrangement, list]);
+  useEffect(() => {
+    if (sought.current === 0 || sought.current >= count) return;
+    list.scrollToIndex(sought.current, { align: 'start' });
+    sought.current = 0;
+  }, [count, list]);
+  return () => {
+    sought.current = 0;
+    place.set({ topRows: { ...place.get().topRows, [state]: list.range?.startIndex ?? 0 } });
+  };
+}
 
 /** Draws the cards in view, and the one under the cursor wherever it is, so that scrolling never costs the focus. */
 export function CardList({ state, cards }: { state: State; cards: Card[] }): ReactNode {
@@ -18,7 +43,7 @@ export function CardList({ state, cards }: { state: State; cards: Card[] }): Rea
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => cards[index]?.key ?? index, [cards]),
     estimateSize: () => USUAL_CARD_HEIGHT,
-    initialOffset: () => place.get().scroll[state] ?? 0,
+
     overscan: 2,
     gap: 6,
     paddingStart: 2,
@@ -32,16 +57,11 @@ export function CardList({ state, cards }: { state: State; cards: Card[] }): Rea
       [cursorRow],
     ),
   });
+  const rememberTop = useTopRow(state, list, cards.length);
   const tabRow = cursorRow < 0 ? (list.range?.startIndex ?? 0) : cursorRow;
 
   return (
-    <div
-      ref={scroller}
-      className="card-scroller"
-      onScrollEnd={({ currentTarget }) =>
-        place.set({ scroll: { ...place.get().scroll, [state]: currentTarget.scrollTop } })
-      }
-    >
+    <div ref={scroller} className="card-scroller" onScrollEnd={rememberTop}>
       <div role="list" aria-label={`Tasks in ${state}`} style={{ height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ key, index, start }) => {
           const card = cards[index];

@@ -1,7 +1,7 @@
 import { useDraggable } from '@dnd-kit/core';
-import { memo, useEffect, useRef, type PointerEventHandler, type ReactNode } from 'react';
+import { memo, useEffect, useRef, type PointerEventHandler, type ReactNode, type RefObject } from 'react';
 import type { Card, CardContext } from '../../src/protocol';
-import { act } from '../act';
+
 import { Icon } from '../controls';
 import { openDetail } from '../navigate';
 import { awaitedSteps } from '../next-steps';
@@ -83,8 +83,14 @@ const CardBody = memo(function CardBody({ card, refused }: { card: Card; refused
   );
 });
 
-const onButton = (event: { target: EventTarget }): boolean =>
-  (event.target as Element).closest('button') !== null;
+/** Brings an element into view when `wanted` turns true, but not when scrolling merely draws it again. */
+function useScrollInto(element: RefObject<HTMLElement | null>, wanted: boolean): void {
+  const before = useRef(wanted);
+  useEffect(() => {
+    if (wanted && !before.current) element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+    before.current = wanted;
+  }, [element, wanted]);
+}
 
 interface Props {
   card: Card;
@@ -101,7 +107,6 @@ export const TaskCard = memo(function TaskCard({ card, index, count, tabStop }: 
   const called = useStore(feedback, ({ focusCard }) => focusCard === key);
   const opened = useStore(place, (state) => state.opened === key);
   const refused = useStore(feedback, ({ refusals }) => refusals.has(key));
-  const wasRefused = useRef(refused);
 
   useEffect(() => {
     // A card that changes column is a new element, and the focus that the old one had went to the body.
@@ -111,12 +116,8 @@ export const TaskCard = memo(function TaskCard({ card, index, count, tabStop }: 
     if (called) feedback.set({ focusCard: undefined });
   }, [called, key]);
 
-  // A refusal makes the card taller, perhaps past the end of its column.
-  useEffect(() => {
-    if (refused && !wasRefused.current)
-      element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-    wasRefused.current = refused;
-  }, [refused]);
+  useScrollInto(element, refused);
+  useScrollInto(element, opened);
 
   return (
     <div
@@ -142,10 +143,8 @@ export const TaskCard = memo(function TaskCard({ card, index, count, tabStop }: 
         if (feedback.get().drag?.by === 'keyboard') cancelDrag();
       }}
       onClick={(event) => {
-        if (!onButton(event)) openDetail(key);
-      }}
-      onDoubleClick={(event) => {
-        if (!onButton(event)) void act(key, { do: 'edit-task' });
+        // The pane narrows the columns, so the second click of a double click lands on some other card.
+        if (event.detail < 2 && !(event.target as Element).closest('button')) openDetail(key);
       }}
     >
       <CardBody card={card} refused={refused} />

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, type ReactNode } from 'react';
-import type { WorkspaceView } from '../../src/protocol';
+import { plural, type WorkspaceView } from '../../src/protocol';
 import { Board } from '../board/board';
 import { DetailPane } from '../detail/pane';
 import { Flow } from '../flow/flow';
@@ -49,6 +49,7 @@ function Workspace({ workspace }: { workspace: WorkspaceView }): ReactNode {
   );
   useEffect(() => send({ type: 'watch-search', query }), [query]);
   useEffect(() => send({ type: 'watch-detail', key: openedKey }), [openedKey]);
+  const narrowed = cards !== all.sorted;
   const searching = query.trim() !== '' && matches?.query !== query;
 
   return (
@@ -59,8 +60,11 @@ function Workspace({ workspace }: { workspace: WorkspaceView }): ReactNode {
       <div className="stage">
         <main aria-busy={!complete || searching}>
           <h1 className="unseen">Workgate {view}</h1>
+          <p className="unseen" role="status">
+            {narrowed && !searching && `${plural(cards.length, 'task')} found`}
+          </p>
           {view === 'board' && <Board cards={cards} repos={shown} />}
-          {view === 'graph' && <DependencyGraph cards={cards} narrowed={cards !== all.sorted} />}
+          {view === 'graph' && <DependencyGraph cards={cards} narrowed={narrowed} />}
           {view === 'flow' && <Flow repo={repo} />}
         </main>
         {opened && view !== 'flow' && <DetailPane key={opened.key} card={opened} />}

@@ -31,7 +31,8 @@ const schema = v.object({
   filtersShown: v.optional(v.boolean(), false),
   order: v.optional(v.picklist(['id', 'priority']), 'id'),
   collapsed: v.optional(v.array(v.picklist(STATES)), []),
-  scroll: v.optional(v.record(v.string(), v.number()), {}),
+  /** By column. */
+  topRows: v.optional(v.record(v.string(), v.number()), {}),
   /** The card that Tab leads to. */
   cursor: v.optional(v.string()),
   /** The card whose detail pane is open. */

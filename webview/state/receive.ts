@@ -1,4 +1,5 @@
 import type { Card, Insight, ToView } from '../../src/protocol';
+import { cancelDrag } from '../board/drag';
 import type { Answer } from '../channel';
 import { openDetail, revealCard } from '../navigate';
 import { board } from './board';
@@ -17,6 +18,7 @@ function applyPatch(put: Card[], remove: string[], complete: boolean): void {
     insights: new Map([...insights].filter(([key]) => !outdated.has(key))),
     complete,
   });
+  if (outdated.has(feedback.get().drag?.key ?? '')) cancelDrag();
   for (const key of feedback.get().refusals.keys()) if (outdated.has(key)) setRefusal(key, undefined);
   if (moved.length > MOVES_READ_OUT) announce(`${moved.length} tasks moved.`);
   else for (const { id, state } of moved) announce(`${id} moved to ${state}.`);
