@@ -12,7 +12,7 @@ const INHERITED = /^(PATH|LANG|TMPDIR|TEMP|TMP|SystemRoot|ComSpec|PATHEXT)$/i;
 
 /** Every seat is named, so that Workgate never looks for an agent CLI on PATH. */
 const SETTINGS = {
-  checks: [{ name: 'test', run: 'node --test', decides: 'whether the unit tests pass' }],
+  checks: [{ name: 'test', run: 'node --test --test-reporter=spec', decides: 'whether the unit tests pass' }],
   seats: { implementer: 'scripted-writer', reviewer: 'scripted-reviewer', planner: 'scripted-writer' },
   agents: {
     'scripted-writer': {
