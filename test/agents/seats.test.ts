@@ -138,8 +138,13 @@ describe.each(TOOLS)('%s', (tool) => {
         env: { ...lab.env, TERM: 'xterm-256color', TMPDIR: repo.base },
       });
       terminal.stdout.on('data', (chunk) => chunk.includes('\x1b[6n') && terminal.stdin.write('\x1b[1;1R'));
-      onTestFinished(() => void terminal.kill());
-      return once(terminal, 'exit');
+      const closed = once(terminal, 'exit');
+      onTestFinished(async () => {
+        await workgate('stop', ID);
+        terminal.kill();
+        await closed;
+      });
+      return closed;
     };
     const readPrompt = ({ text }) => {
       const path = /Read (\S+prompt\.md) in full/.exec(text)?.[1];
@@ -166,7 +171,10 @@ describe.each(TOOLS)('%s', (tool) => {
       status: 'finished',
       sessionId,
     });
-    expect(lab.model.requests(tool)[asked].results.length).toBeGreaterThan(0);
+    const { text, results } = lab.model.requests(tool)[asked];
+    // Gemini CLI sends its opening message without waiting for the history to load, so there the prompt must do.
+    if (tool === 'gemini') expect(text).toContain(`it says ${TRICKY}`);
+    else expect(results.length).toBeGreaterThan(0);
     await workgate('stop', ID);
     await second;
     await until(() => repo.run(['pgrep', '-f', repo.base]).stdout).toBe('');
