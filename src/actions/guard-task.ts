@@ -7,7 +7,8 @@ import { approvedSpec } from '../core/ledger/history';
 import { pathIn } from '../core/paths';
 import { readTask } from '../core/task/read';
 import type { Task } from '../core/task/task';
-import { loadBoard, readTaskText } from '../host/board-files';
+import { loadBoard } from '../host/board-files';
+import { readTaskText } from '../host/task-files';
 import { readLedger } from '../host/ledger-files';
 import { openWorkspace, type Workspace } from '../host/workspace';
 

@@ -7,7 +7,7 @@ import { logFile } from '../host/agents/log';
 import { prompt, requireRole, rulesText } from '../host/agents/prompts';
 import { issueTicket } from '../host/agents/ticket';
 import { configuredSeat, pickTool, seatOf } from '../host/agents/tools';
-import { requireBoard } from '../host/board-files';
+import { requireBoard } from '../host/task-files';
 import type { Context } from './context';
 
 export interface PlanOptions {

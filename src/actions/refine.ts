@@ -9,7 +9,7 @@ import { oneLine } from '../core/words';
 import { ask, type Answer } from '../host/agents/ask';
 import { prompt } from '../host/agents/prompts';
 import { configuredSeat, findTool, pickTool, seatOf, whyUnavailable, type Tool } from '../host/agents/tools';
-import { readTaskText } from '../host/board-files';
+import { readTaskText } from '../host/task-files';
 import { whyNotWritable } from '../host/commit/readiness';
 import type { Workspace } from '../host/workspace';
 import { asWorkgate, type Context } from './context';

@@ -107,5 +107,3 @@ export class Cli {
     else this.refuse(outcome.reasons);
   }
 }
-
-export { publicReason };

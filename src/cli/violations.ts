@@ -1,8 +1,8 @@
-import { forAgent } from '../core/gate/reason';
+import { publicReason, forAgent } from '../core/gate/reason';
 import type { Violation } from '../core/history/report';
 import { oneLine } from '../core/words';
 import { agentIn } from '../host/environment';
-import { describeReasons, publicReason } from './cli';
+import { describeReasons } from './cli';
 
 /** With reasons fit for whoever runs the command. */
 export function publicViolation<T extends Violation>(violation: T): T {

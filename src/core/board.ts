@@ -92,7 +92,9 @@ export class Board {
   get(ref: string): Task {
     // One look-up does not pay for indexing the whole board.
     const digits = /[1-9]\d*$/.exec(ref)?.[0] ?? '';
-    const found = new Board(this.entries.filter(({ id }) => id.endsWith(digits))).find(ref);
+    const found =
+      this.byId.get(ref.toLowerCase()) ??
+      new Board(this.entries.filter(({ id }) => id.endsWith(digits))).find(ref);
     const [entry, ...others] = found.length > 0 ? found : this.entries.filter(({ path }) => path === ref);
     if (!entry)
       throw new Fault('unknown-task', `There is no task ${ref}.`, 'See the ids with `workgate list`.');

@@ -5,8 +5,6 @@ import { promisify } from 'node:util';
 import { Tail } from '../core/tail';
 import { childEnvironment } from './environment';
 
-export { Tail };
-
 export interface ProcessOptions {
   cwd: string;
   /** Added to Workgate's own environment. An undefined value takes a variable out. */

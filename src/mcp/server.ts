@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { version } from '../../package.json';
 import { forAgent, publicReason } from '../core/gate/reason';
 import { reasonOf, type Outcome } from '../core/outcome';
-import { hasPlan } from '../host/commit/journal';
+import { hasPlan } from '../host/commit/pending';
 import { settle } from '../host/commit/write';
 import { ownTask } from '../host/guard-scene';
 import { openWorkspace } from '../host/workspace';

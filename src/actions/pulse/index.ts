@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Fault, reasonOf } from '../../core/outcome';
 import type { Report, Section, SectionName } from '../../core/pulse/report';
-import { requireBoard } from '../../host/board-files';
+import { requireBoard } from '../../host/task-files';
 import { cancelled } from '../../host/lock';
 import { fetchBase } from '../../host/remote';
 import { openWorkspace } from '../../host/workspace';

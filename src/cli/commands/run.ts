@@ -1,10 +1,11 @@
 import { runQueue, type QueueReport, type Ran } from '../../actions/run';
 import { endAgent } from '../../actions/stop-agent';
+import { publicReason } from '../../core/gate/reason';
 import { oneLine } from '../../core/words';
 import type { Launcher } from '../../host/agents/launch-plan';
 import { runProcess } from '../../host/process';
 import { countArgument } from '../arguments';
-import { publicReason, type Define } from '../cli';
+import type { Define } from '../cli';
 
 function say(...words: string[]): void {
   process.stderr.write(`${new Date().toTimeString().slice(0, 8)} ${oneLine(words.join(' '))}\n`);

@@ -7,8 +7,6 @@ import type { Workspace } from '../workspace';
 import { checkOutCode, updateIndex } from './checkout';
 import { journalDir, pendingFiles, planFile } from './pending';
 
-export { hasPlan } from './pending';
-
 /**
  * What is left to do in the checkout once a commit is on its branch. It is written first, so that whoever
  * comes next can finish it. Every step can be repeated.
