@@ -52,7 +52,7 @@ export class Terminals implements vscode.Disposable {
 
   private async fromBeforeReload({ repo, task }: Entry): Promise<vscode.Terminal | undefined> {
     const agent = repo.agent(task.id);
-    if (!agent?.running) return undefined;
+    if (agent?.pid === undefined) return undefined;
     const matches = vscode.window.terminals.map(async (terminal) => {
       if ((await terminal.processId) !== agent.pid) throw new Error('Another terminal');
       return terminal;

@@ -107,12 +107,12 @@ test('a rejection goes back with one click, and a landing shows its progress and
 
   await window.contextMenu(window.card(id), 'Start Agent');
   await window.card(id, 'review').locator('[data-agent="finished"]').waitFor();
-  await window.contextMenu(window.card(id), 'Run Reviewer');
+  await window.card(id).getByRole('button', { name: 'Run reviewer' }).click();
   await window.card(id).getByRole('button', { name: 'Send findings back' }).click();
   await expect.poll(() => repo.ledger(id).filter(({ type }) => type === 'submitted')).toHaveLength(2);
   expect(prompt(id)).toContain('This line is mistaken.');
   await window.card(id, 'review').locator('[data-agent="finished"]').waitFor();
-  await window.contextMenu(window.card(id), 'Run Reviewer');
+  await window.card(id).getByRole('button', { name: 'Run reviewer' }).click();
   await window.card(id).getByText('Approved').waitFor();
 
   // The base has moved, so the check must run again on the merged result.

@@ -59,7 +59,10 @@ async function underCodeServer(editor, profile: string, env, folder: string) {
       ['skipWelcome', 'true'],
     ]);
     await page.addInitScript('window.codeAutomationExit = () => (window.suiteEnded = true)');
-    await page.exposeFunction('codeAutomationLog', (_, args) => console.log(...args));
+    await page.exposeFunction(
+      'codeAutomationLog',
+      (level, args) => level === 'error' && console.error(...args),
+    );
     await page.goto(`${server.urlOf(folder)}&payload=${encodeURIComponent(payload)}`);
     await page.waitForFunction(() => 'suiteEnded' in window, null, { timeout: 240_000, polling: 200 });
   } finally {

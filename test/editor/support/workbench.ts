@@ -85,18 +85,23 @@ export class Workbench {
   /** Commands and files appear while the window starts, and an open palette does not notice. */
   private async quickOpen(query: string, label: Locator) {
     const row = this.quickInput.locator('.monaco-list-row', { has: label }).first();
-    for (let triesLeft = 15; ; triesLeft--) {
+    await this.persistently(async () => {
+      await this.page.keyboard.press('F1');
+      await this.quickInput.locator('input[type="text"]').fill(query, { timeout: 3000 });
+      await row.waitFor({ timeout: 3000 });
+    });
+    await row.click();
+  }
+
+  /** Opens a palette or a menu, and closes and reopens it until it holds what is wanted. */
+  private async persistently(open: () => Promise<void>) {
+    for (const deadline = Date.now() + 45_000; ; await this.page.keyboard.press('Escape')) {
       try {
-        await this.page.keyboard.press('F1');
-        await this.quickInput.locator('input[type="text"]').fill(query, { timeout: 3000 });
-        await row.waitFor({ timeout: 3000 });
-        break;
+        return await open();
       } catch (error) {
-        if (triesLeft === 0) throw error;
-        await this.page.keyboard.press('Escape');
+        if (Date.now() > deadline) throw error;
       }
     }
-    await row.click();
   }
 
   async openBoard(): Promise<FrameLocator> {
@@ -128,10 +133,13 @@ export class Workbench {
 
   /** Chooses from the native context menu of `target`. */
   async contextMenu(target: Locator, item: string) {
-    await target.click({ button: 'right' });
     const entry = this.page.locator('.monaco-menu .action-item', { hasText: item }).first();
+    // A terminal that opens or closes takes the focus, and that shuts the menu.
+    await this.persistently(async () => {
+      await target.click({ button: 'right' });
+      await entry.hover({ timeout: 3000 });
+    });
     // The menu ignores the mouse for its first moments, but never the keyboard.
-    await entry.hover();
     await this.page.keyboard.press('Enter');
   }
 
