@@ -19,19 +19,19 @@ async function takeSlot(
   ws: Workspace,
   signal: AbortSignal | undefined,
 ): Promise<{ folder: string; release: () => void }> {
-  for (; !signal?.aborted; await sleep(50)) {
+  while (!signal?.aborted) {
     for (let slot = 1; slot <= Math.min(4, Math.max(2, availableParallelism())); slot++) {
       const release = tryLock(ws.stateDir, `${CHECK_FOLDER}${slot}`);
       if (release) return { folder: join(worktreesFolder(ws), `${CHECK_FOLDER}${slot}`), release };
     }
+    await sleep(50);
   }
   throw cancelled();
 }
 
 /** Leaves exactly the commit's files, and the ignored ones such as installed dependencies. */
 async function reset(ws: Workspace, folder: string, commit: string): Promise<Checkout> {
-  let checkout = checkoutAt(folder);
-  if (checkout?.commonDir !== ws.repository.commonDir) {
+  if (checkoutAt(folder)?.commonDir !== ws.repository.commonDir) {
     remove(folder);
     await worktreeCommand(ws, [
       'add',
@@ -43,8 +43,8 @@ async function reset(ws: Workspace, folder: string, commit: string): Promise<Che
       folder,
       commit,
     ]);
-    checkout = checkoutAt(folder) as Checkout;
   }
+  const checkout = checkoutAt(folder) as Checkout;
   for (const lock of ['index.lock', 'HEAD.lock']) remove(join(checkout.gitDir, lock));
   const git = new Git(folder);
   await git.bytes(['checkout', '--quiet', '--force', '--detach', commit]);

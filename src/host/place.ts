@@ -102,20 +102,25 @@ function boardCheckout(here: Checkout, marker: Marker | undefined): Checkout {
 
 export function findPlace(folder: string): Place {
   const start = ifExists(() => realpathSync.native(folder)) ?? resolve(folder);
+  // A board that git cannot keep is still shown: one with no repository, or below the top of its own.
+  const strayBelow = (top: string): string | undefined =>
+    [...upwards(start)].find((above) => above.length > top.length && hasBoard(above));
+  const withoutGit = (root: string): Place => ({
+    root,
+    here: root,
+    hereTask: undefined,
+    repository: undefined,
+  });
+
   const here = checkoutOf(start);
-  const marker = here && readMarker(here);
-  const repository = here && boardCheckout(here, marker);
-  if (!repository || !hasBoard(repository.top)) {
-    // A board that git cannot keep is still shown: one with no repository, or below the top of its own.
-    const stray = [...upwards(start)].find(
-      (above) => above.length > (here?.top.length ?? 0) && hasBoard(above),
-    );
-    const root = stray ?? start;
-    if (stray !== undefined || !here) return { root, here: root, hereTask: undefined, repository: undefined };
-  }
-  const onBranch = here && /^workgate\/(.+)/.exec(branchIn(here) ?? '')?.[1];
-  const hereTask = marker?.task ?? (here?.top === repository?.top ? undefined : onBranch);
-  return { root: repository?.top ?? start, here: here?.top ?? start, hereTask, repository };
+  if (!here) return withoutGit(strayBelow('') ?? start);
+  const marker = readMarker(here);
+  const repository = boardCheckout(here, marker);
+  const stray = hasBoard(repository.top) ? undefined : strayBelow(here.top);
+  if (stray !== undefined) return withoutGit(stray);
+  const onBranch =
+    here.top === repository.top ? undefined : /^workgate\/(.+)/.exec(branchIn(here) ?? '')?.[1];
+  return { root: repository.top, here: here.top, hereTask: marker?.task ?? onBranch, repository };
 }
 
 /** Locks, caches, live agent state and logs. Deleting it loses no decision. */

@@ -21,8 +21,8 @@ export const define: Define = (command, cli) => {
       const lines = results
         .map((result, index) => `${describeCheck(result)}\n  log: ${checks[index]?.log ?? 'none'}`)
         .join('\n');
-      if (checked.ok) return cli.print({ ok: true, checks }, () => lines || 'No checks are configured.');
-      if (!cli.json) cli.print(undefined, () => lines);
-      cli.refuse(checked.reasons, { checks });
+      if (checked.ok || !cli.json)
+        cli.print({ ok: true, checks }, () => lines || (checked.ok ? 'No checks are configured.' : ''));
+      if (!checked.ok) cli.refuse(checked.reasons, { checks });
     });
 };

@@ -10,10 +10,12 @@ export const define: Define = (command, cli) => {
     .argument('<id>', ID_HELP)
     .action(async (id: string) => {
       const submitted = await submitTask(cli.cancellable, id);
-      if (!submitted.ok) return cli.refuse(submitted.reasons);
-      const findings = (await showTask(cli.context, id)).findings.filter(({ status }) => status === 'open');
-      cli.print({ ok: true, ...changedJson(submitted), findings }, () =>
-        [`${submitted.task.id} is in review.`, ...findings.map(describeFinding)].join('\n'),
+      const all = submitted.ok ? (await showTask(cli.context, id)).findings : [];
+      const findings = all.filter(({ status }) => status === 'open');
+      cli.report(
+        submitted,
+        ({ task }) => [`${task.id} is in review.`, ...findings.map(describeFinding)].join('\n'),
+        (changed) => ({ ...changedJson(changed), findings }),
       );
     });
 };

@@ -1,5 +1,5 @@
 import matter from 'gray-matter';
-import { FAILSAFE_SCHEMA, safeLoad, YAMLException } from 'js-yaml';
+import jsYaml from 'js-yaml';
 import type { Problem } from './task';
 
 const MAX_FRONT_MATTER = 64 * 1024;
@@ -27,7 +27,8 @@ export function normalKey(key: string): string {
   return /^[a-z]*$/.test(key) ? key : key.toLowerCase().replace(/[-_ ]/g, '');
 }
 
-const yaml = (source: string): object => safeLoad(source, { schema: FAILSAFE_SCHEMA }) as object;
+const yaml = (source: string): object =>
+  jsYaml.safeLoad(source, { schema: jsYaml.FAILSAFE_SCHEMA }) as object;
 
 /** Never throws, and never runs what it reads: only plain YAML reaches the parser. */
 export function readFrontMatter(text: string): FrontMatter {
@@ -59,8 +60,8 @@ export function readFrontMatter(text: string): FrontMatter {
   try {
     parsed = matter(`---\n${source}---`, { engines: { yaml } }).data;
   } catch (error) {
-    if (!(error instanceof YAMLException)) return broken('The front matter is nested too deeply.');
-    const { reason, mark } = error as YAMLException & { reason: string; mark?: { line: number } };
+    if (!(error instanceof jsYaml.YAMLException)) return broken('The front matter is nested too deeply.');
+    const { reason, mark } = error as jsYaml.YAMLException & { reason: string; mark?: { line: number } };
     const line = Math.min(Math.max((mark?.line ?? 0) - 1, 0), source.trimEnd().split('\n').length - 1);
     return broken(
       `The front matter is not valid YAML: ${reason}. Quote a value that holds ": " or starts with * [ { or @.`,
@@ -76,8 +77,8 @@ export function readFrontMatter(text: string): FrontMatter {
 /** A value that may be one item, a comma-separated line or a list. Undefined when it is none of these. */
 export function listOf(value: unknown): string[] | undefined {
   if (value === undefined || value === null) return [];
-  const items = typeof value === 'string' ? value.split(/,(?![^{]*\})/) : value;
-  if (!Array.isArray(items) || !items.every((item) => item === null || typeof item === 'string'))
-    return undefined;
+  const items: unknown = typeof value === 'string' ? value.split(/,(?![^{]*\})/) : value;
+  const isText = (item: unknown): item is string | null => item === null || typeof item === 'string';
+  if (!Array.isArray(items) || !items.every(isText)) return undefined;
   return items.map((item) => item?.trim() ?? '').filter((item) => !/^(|~|-|—|null|none)$/i.test(item));
 }

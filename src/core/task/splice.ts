@@ -45,9 +45,12 @@ export class Draft {
   /** Adds list items at the end of a section, which is made if the file lacks it. */
   append(kind: SectionKind, heading: string, items: string[]): void {
     const section = this.section(kind);
-    if (!section) return this.insert(this.lines.length, [heading, '', ...items]);
-    const [end, last] = [this.endOf(section), section.blocks.at(-1)];
-    this.insert(end, items, last !== undefined && last.depth > 0 && last.end === end);
+    const [end, last] = [section ? this.endOf(section) : this.lines.length, section?.blocks.at(-1)];
+    this.insert(
+      end,
+      section ? items : [heading, '', ...items],
+      last !== undefined && last.depth > 0 && last.end === end,
+    );
   }
 
   toString(): string {

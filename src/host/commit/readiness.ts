@@ -39,13 +39,16 @@ export function operationIn({ gitDir }: Checkout): (typeof OPERATIONS)[number][1
 /** Editors take the index's lock for moments at a time, so it gets a few seconds to clear. */
 export async function waitForIndex({ gitDir }: Checkout): Promise<Refusal | undefined> {
   const lock = join(gitDir, 'index.lock');
-  for (const deadline = Date.now() + 3000; existsSync(lock); await sleep(20)) {
-    if (Date.now() > deadline)
+  const deadline = Date.now() + 3000;
+  while (existsSync(lock)) {
+    if (Date.now() > deadline) {
       return refuse(
         'index-locked',
         `Another git process holds ${lock}.`,
         'Let it finish. If none is running, delete that file.',
       );
+    }
+    await sleep(20);
   }
   return undefined;
 }

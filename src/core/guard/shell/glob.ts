@@ -1,4 +1,4 @@
-import picomatch from 'picomatch/posix';
+import picomatch from 'picomatch/posix.js';
 import { isKnown, joinPath, resolvePath, type Machine } from '../machine';
 
 // In a pattern, a backslash marks the next character as plain text.
