@@ -1,12 +1,25 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { verdictsOf } from '../../core/ledger/history';
 import { isBefore, STATES } from '../../core/task/task';
 import type { Entry, Host } from '../api';
 
+const [MOST_TRIES, RETRY_MS] = [6, 1000];
+
 function milestonesOf({ repo, task }: Entry): string[] {
   const wasJudged =
     task.state === 'done' || (task.state === 'review' && verdictsOf(repo.ledger(task.id)).length > 0);
   return [...STATES.filter((state) => !isBefore(task.state, state)), ...(wasJudged ? ['verdict'] : [])];
+}
+
+/** Early in its first run, the editor answers with a walkthrough of its own, titled "Walkthrough: …". */
+async function openWalkthrough(id: string): Promise<void> {
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    await vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
+    await sleep(RETRY_MS);
+    const { label = '' } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
+    if (!/^Walkthrough: (?!.*Workgate)/.test(label)) return;
+  }
 }
 
 /** The walkthrough's steps tick themselves from the board, by whichever route a task got there. */
@@ -22,11 +35,6 @@ export function followWalkthrough(host: Host): vscode.Disposable {
     }
   };
   for (const repo of host.boards.repositories) follow(repo.entries());
-  host.command('getStarted', () =>
-    vscode.commands.executeCommand(
-      'workbench.action.openWalkthrough',
-      `${host.extension.extension.id}#start`,
-    ),
-  );
+  host.command('getStarted', () => openWalkthrough(`${host.extension.extension.id}#start`));
   return host.boards.onDidChange(({ put }) => follow(put));
 }

@@ -145,7 +145,8 @@ export class FindingThreads implements vscode.Disposable {
       let thread = before?.get(finding.id);
       if (thread) thread.range = range;
       else {
-        thread = this.controller.createCommentThread(document.uri, range, []);
+        // The editor takes a thread with no comments for the user's own, and opens its reply box.
+        thread = this.controller.createCommentThread(document.uri, range, commentsOf(finding, false));
         if (finding.status !== 'void')
           thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
       }
