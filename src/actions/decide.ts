@@ -57,12 +57,11 @@ export async function decide(ctx: Context, ref: string, decider: Decider): Promi
     const elsewhere = await onOtherBranch(ws, desk, ref);
     if (elsewhere) return elsewhere;
     const board = loadBoard(ws);
-    const task = (after = board.get(ref));
+    const entry = board.entry(ref);
+    const committed = ws.git.texts([`HEAD:${ledgerPath(entry.id)}`, `HEAD:${entry.path}`]);
+    const task = (after = board.withTwins(entry.task()));
     const text = readTaskText(ws.root, task.path);
-    const [committedLedger, committedText] = await ws.git.texts([
-      `HEAD:${ledgerPath(task.id)}`,
-      `HEAD:${task.path}`,
-    ]);
+    const [committedLedger, committedText] = await committed;
     const ledger = readLedger(ws, task.id, committedLedger);
     if (ledger.newer) return { ok: false, reasons: [newerLedger(task.id)] };
 

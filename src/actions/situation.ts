@@ -19,8 +19,11 @@ export interface Situation {
 
 /** Reads a task and its ledger afresh. Throws a `Fault` if `ref` names no task. */
 export async function situationOf(ws: Workspace, ref: string, board = loadBoard(ws)): Promise<Situation> {
-  const task = board.get(ref);
-  const [committed] = ws.noGit ? [] : await ws.git.texts([`HEAD:${ledgerPath(task.id)}`]);
+  const entry = board.entry(ref);
+  // Git reads while the task is parsed.
+  const reading = ws.noGit ? [] : ws.git.texts([`HEAD:${ledgerPath(entry.id)}`]);
+  const task = board.withTwins(entry.task());
+  const [committed] = await reading;
   return { task, ledger: readLedger(ws, task.id, committed), board };
 }
 

@@ -90,6 +90,11 @@ export class Board {
 
   /** The one task that a user means, by id or by its file's path. Throws if there is none, or several. */
   get(ref: string): Task {
+    return this.withTwins(this.entry(ref).task());
+  }
+
+  /** As `get`, before the file is parsed. */
+  entry(ref: string): Entry {
     // One look-up does not pay for indexing the whole board.
     const digits = /[1-9]\d*$/.exec(ref)?.[0] ?? '';
     const found =
@@ -105,7 +110,7 @@ export class Board {
         'Give the whole id.',
       );
     }
-    return this.withTwins(entry.task());
+    return entry;
   }
 
   /** The task, with a problem added if another file has its id. */

@@ -4,12 +4,11 @@ import { ROADMAP_PATH, stateOfPath, WORK_DIR } from '../../core/paths';
 import { type RoadmapTask, syncRoadmapRows } from '../../core/roadmap';
 import { idInName } from '../../core/task/ids';
 import { inside, readText } from '../files';
-import { Git } from '../git';
 import { readTaskText, taskPaths } from '../task-files';
 import type { Workspace } from '../workspace';
-import { digestOfFile, dropPlan, type Plan } from './journal';
-import { journalDir, pendingFiles } from './pending';
+import { digestOfFile, type Plan } from './journal';
 import type { Desk } from './readiness';
+import type { Stage } from './stage';
 
 export interface FileWrite {
   path: string;
@@ -59,24 +58,12 @@ function checkWritable(root: string, path: string): void {
 }
 
 /**
- * Makes the commit, in an index and a folder of its own. Neither the branch, the user's index nor the
- * checkout changes, so a full disk or a refused signature at this stage loses nothing.
+ * Makes the commit on the stage. Neither the branch, the user's index nor the
+ * checkout changes, so a full disk or a refused signature here loses nothing.
  */
-export async function prepare(ws: Workspace, desk: Desk, change: BoardCommit): Promise<Plan> {
-  dropPlan(ws);
-  const folder = pendingFiles(ws);
-  mkdirSync(folder, { recursive: true });
-  const env = {
-    GIT_DIR: ws.repository.gitDir,
-    GIT_WORK_TREE: folder,
-    GIT_INDEX_FILE: join(journalDir(ws), 'index'),
-  };
-  const scratch = new Git(folder);
-  const start = change.tree ?? desk.head;
-  const filled = scratch.bytes(start === undefined ? ['read-tree', '--empty'] : ['read-tree', start], {
-    env,
-  });
-  filled.catch(() => undefined);
+export async function prepare(ws: Workspace, desk: Desk, stage: Stage, change: BoardCommit): Promise<Plan> {
+  const { folder } = stage;
+  if (change.tree !== undefined) await stage.git(['read-tree', change.tree]);
 
   const withRows = (text: string): string => syncRoadmapRows(text, change.rows);
   const onDisk = change.rows.length > 0 ? readText(join(ws.root, ROADMAP_PATH)) : undefined;
@@ -98,11 +85,7 @@ export async function prepare(ws: Workspace, desk: Desk, change: BoardCommit): P
 
   const gone = [...plan.moves.map(({ from }) => from), ...(change.gone ?? [])];
   const paths = files.map(({ path }) => path);
-  await filled;
-  await scratch.bytes(['update-index', '--add', '--remove', '-z', '--stdin'], {
-    env,
-    input: [...gone, ...paths].join('\0'),
-  });
+  await stage.git(['update-index', '--add', '--remove', '-z', '--stdin'], [...gone, ...paths].join('\0'));
 
   // The user's own edits to the roadmap stay theirs: the commit and their index get the rows alone.
   const { committed, staged } = desk.roadmap;
@@ -110,13 +93,9 @@ export async function prepare(ws: Workspace, desk: Desk, change: BoardCommit): P
     synced !== onDisk && committed && (committed.id !== staged?.id || committed.data.toString() !== onDisk);
   const roadmapEntry = async (data: Buffer): Promise<string> =>
     `100644 ${await ws.git.text(['hash-object', '-w', '--stdin'], { input: withRows(data.toString()) })}\t${ROADMAP_PATH}`;
-  if (hasEdits)
-    await scratch.bytes(['update-index', '--index-info'], {
-      env,
-      input: `${await roadmapEntry(committed.data)}\n`,
-    });
+  if (hasEdits) await stage.git(['update-index', '--index-info'], `${await roadmapEntry(committed.data)}\n`);
 
-  const tree = await scratch.text(['write-tree'], { env });
+  const tree = await stage.git(['write-tree']);
   const options = [...(desk.head === undefined ? [] : ['-p', desk.head]), ...(desk.signs ? ['-S'] : [])];
   const commit = await ws.git.text(['commit-tree', ...options, tree], { input: `${change.message}\n` });
   const index = {

@@ -7,6 +7,7 @@ import { carryOut, dropPlan, recover, writePlan } from './journal';
 import { hasPlan } from './pending';
 import { type BoardCommit, prepare } from './prepare';
 import { type Desk, openDesk } from './readiness';
+import { Stage } from './stage';
 
 const TRIES = 5;
 
@@ -31,6 +32,8 @@ export async function settle(ws: Workspace): Promise<void> {
   if (hasPlan(ws)) await withBoardLock(ws, () => undefined);
 }
 
+type Committed = Outcome<{ commit: string | undefined }>;
+
 /** `unchanged`: there is nothing to write. `again`: what it read has changed under it. */
 export type Composed = BoardCommit | Refusal | 'unchanged' | 'again';
 
@@ -41,53 +44,51 @@ export type Composed = BoardCommit | Refusal | 'unchanged' | 'again';
 export async function commitToBoard(
   ws: Workspace,
   compose: (desk: Desk) => Promise<Composed> | Composed,
-): Promise<Outcome<{ commit: string | undefined }>> {
+): Promise<Committed> {
   if (ws.noGit) return refuse(ws.noGit.code, ws.noGit.message, ws.noGit.fix);
   return withBoardLock(ws, async () => {
-    let failure = new Fault(
-      'busy',
-      'The board kept changing while Workgate tried to write to it.',
-      'Try again.',
-    );
-    for (let tries = 0; tries < TRIES; tries++) {
+    for (let tries = 1; ; tries++) {
       const opened = await openDesk(ws);
       if (!opened.ok) return opened;
-      const { desk } = opened;
-      const change = await compose(desk);
-      if (change === 'again') continue;
-      if (change === 'unchanged') return { ok: true, commit: undefined };
-      if ('reasons' in change) return change;
-      const clash = change.tree !== undefined && (await clashWithEdits(ws, desk.head ?? 'HEAD', change.tree));
-      if (clash) return clash;
-
-      const plan = await prepare(ws, desk, change);
-      writePlan(ws, plan);
-      const [subject = ''] = change.message.split('\n', 1);
-      const args = [
-        'update-ref',
-        '-m',
-        `workgate: ${subject}`,
-        `refs/heads/${desk.branch}`,
-        plan.commit,
-        desk.head ?? '',
-      ];
-      const swapped = await ws.git.attempt(args, { uninterruptible: true });
-      if (swapped.code !== 0) {
-        dropPlan(ws);
-        failure = gitFault(args, swapped);
-        continue;
+      const stage = new Stage(ws, opened.desk.head);
+      try {
+        const written = await attempt(ws, opened.desk, stage, await compose(opened.desk));
+        if (!(written instanceof Fault)) return written;
+        if (tries === TRIES) throw written;
+      } finally {
+        await stage.idle();
       }
-      change.onCommit?.();
-      await carryOut(ws, plan).catch((error: unknown) => {
-        const message = `"${subject}" is committed, but the checkout could not be updated: ${reasonOf(error).message}`;
-        throw new Fault(
-          'unfinished',
-          message,
-          'Mend the cause. The next Workgate command finishes the update.',
-        );
-      });
-      return { ok: true, commit: plan.commit };
     }
-    throw failure;
   });
+}
+
+/** Gives a `Fault`, instead of throwing it, where trying again may help. */
+async function attempt(
+  ws: Workspace,
+  desk: Desk,
+  stage: Stage,
+  change: Composed,
+): Promise<Committed | Fault> {
+  if (change === 'again')
+    return new Fault('busy', 'The task kept changing while Workgate tried to write it.', 'Try again.');
+  if (change === 'unchanged') return { ok: true, commit: undefined };
+  if ('reasons' in change) return change;
+  const clash = change.tree !== undefined && (await clashWithEdits(ws, desk.head ?? 'HEAD', change.tree));
+  if (clash) return clash;
+
+  const plan = await prepare(ws, desk, stage, change);
+  writePlan(ws, plan);
+  const [subject = ''] = change.message.split('\n', 1);
+  const swap = ['update-ref', '-m', `workgate: ${subject}`, `refs/heads/${desk.branch}`];
+  const swapped = await ws.git.attempt([...swap, plan.commit, desk.head ?? ''], { uninterruptible: true });
+  if (swapped.code !== 0) {
+    dropPlan(ws);
+    return gitFault(swap, swapped);
+  }
+  change.onCommit?.();
+  await carryOut(ws, plan).catch((error: unknown) => {
+    const message = `"${subject}" is committed, but the checkout could not be updated: ${reasonOf(error).message}`;
+    throw new Fault('unfinished', message, 'Mend the cause. The next Workgate command finishes the update.');
+  });
+  return { ok: true, commit: plan.commit };
 }
