@@ -133,9 +133,10 @@ it('leads from a folder with no board to a first task', async () => {
 
   await board.press('c');
   await field('Title').fill('Wash up');
-  await field('Depends on').fill('TASK-404');
+  repo.write('.workgate/config.json', '{ "version": 99 }');
+  await shows(board.notices, 'config.json');
   await board.press('Control+Enter');
-  await shows(board.dialog, /Cannot create the task[^]*TASK-404/);
+  await shows(board.dialog, /Cannot create the task[^]*config\.json/);
   expect(await field('Title').inputValue()).toBe('Wash up');
 });
 
