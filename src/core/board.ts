@@ -39,7 +39,8 @@ class LazyEntry implements Entry {
   ) {}
 
   get mayHaveParent(): boolean {
-    return /^["']?parent/im.test(this.text);
+    if (this.front) return this.front.parent !== undefined;
+    return /^["']?parent/im.test(this.text.slice(0, this.text.indexOf('\n---')));
   }
 
   head(): TaskHead {

@@ -27,16 +27,9 @@ export interface Ledger {
   newer: boolean;
 }
 
-function canonical(value: unknown): string {
-  return JSON.stringify(value, (_key, inner: unknown) =>
-    inner !== null && typeof inner === 'object' && !Array.isArray(inner)
-      ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : inner,
-  );
-}
-
+/** Covers the record's keys in the order that they were written. */
 function digestOf(record: object): string {
-  return digest(canonical({ ...record, digest: undefined }));
+  return digest(JSON.stringify({ ...record, digest: undefined }));
 }
 
 /** The record on a line, or why there is none. */
@@ -113,6 +106,7 @@ function inCausalOrder(records: LedgerRecord[]): LedgerRecord[] {
 /** Digests of the chosen records and of all that they follow. */
 function ancestorsOf(ordered: LedgerRecord[], chosen: (record: LedgerRecord) => boolean): Set<string> {
   const found = new Set<string>();
+  if (!ordered.some(chosen)) return found;
   for (const record of ordered.toReversed()) {
     if (chosen(record) || found.has(record.digest))
       for (const each of [record.digest, ...record.prev]) found.add(each);
