@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Board, type Entry, entryOf, lazyEntry } from '../../core/board';
 import { idOfLedger, ledgerPath } from '../../core/paths';
 import { unreadableTask } from '../../core/task/read';
-import { readTaskText, taskPaths } from '../../host/board-files';
+import { readTaskText, taskPaths } from '../../host/task-files';
 import { ifExists } from '../../host/files';
 import { ledgerIds } from '../../host/ledger-files';
 
