@@ -73,7 +73,8 @@ export class Workbench {
 
   /** Runs a command from the palette by its whole title, such as `Workgate: Open Board`. */
   async command(title: string) {
-    await this.quickOpen(`>${title}`, this.page.locator('.label-name').getByText(title, { exact: true }));
+    const whole = new RegExp(`^${title.replace(/[^\w ]/g, '\\$&')}$`);
+    await this.quickOpen(`>${title}`, this.page.locator('.label-name', { hasText: whole }));
   }
 
   /** Opens a file of the workspace by its name. */
