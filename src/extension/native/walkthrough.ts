@@ -4,7 +4,7 @@ import { verdictsOf } from '../../core/ledger/history';
 import { isBefore, STATES } from '../../core/task/task';
 import type { Entry, Host } from '../api';
 
-const [MOST_TRIES, RETRY_MS] = [6, 1000];
+const READING_MS = 400;
 
 function milestonesOf({ repo, task }: Entry): string[] {
   const wasJudged =
@@ -12,14 +12,11 @@ function milestonesOf({ repo, task }: Entry): string[] {
   return [...STATES.filter((state) => !isBefore(task.state, state)), ...(wasJudged ? ['verdict'] : [])];
 }
 
-/** Early in its first run, the editor answers with a walkthrough of its own, titled "Walkthrough: …". */
+/** The editor reads extensions' walkthroughs only once it is asked for one, and meanwhile shows its own. */
 async function openWalkthrough(id: string): Promise<void> {
-  for (let tries = 0; tries < MOST_TRIES; tries++) {
-    await vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
-    await sleep(RETRY_MS);
-    const { label = '' } = vscode.window.tabGroups.activeTabGroup.activeTab ?? {};
-    if (!/^Walkthrough: (?!.*Workgate)/.test(label)) return;
-  }
+  await vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
+  await sleep(READING_MS);
+  await vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
 }
 
 /** The walkthrough's steps tick themselves from the board, by whichever route a task got there. */
