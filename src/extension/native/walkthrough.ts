@@ -13,10 +13,14 @@ function milestonesOf({ repo, task }: Entry): string[] {
 }
 
 /** The editor reads extensions' walkthroughs only once it is asked for one, and meanwhile shows its own. */
-async function openWalkthrough(id: string): Promise<void> {
-  await vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
-  await sleep(READING_MS);
-  await vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
+function walkthroughOpener(id: string): () => Promise<void> {
+  const open = (): Thenable<unknown> =>
+    vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
+  let read: Thenable<void> | undefined;
+  return async () => {
+    await (read ??= open().then(() => sleep(READING_MS)));
+    await open();
+  };
 }
 
 /** The walkthrough's steps tick themselves from the board, by whichever route a task got there. */
@@ -32,6 +36,6 @@ export function followWalkthrough(host: Host): vscode.Disposable {
     }
   };
   for (const repo of host.boards.repositories) follow(repo.entries());
-  host.command('getStarted', () => openWalkthrough(`${host.extension.extension.id}#start`));
+  host.command('getStarted', walkthroughOpener(`${host.extension.extension.id}#start`));
   return host.boards.onDidChange(({ put }) => follow(put));
 }
