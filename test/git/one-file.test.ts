@@ -23,6 +23,8 @@ test('the code cache changes no result, whether it is missing, damaged or cannot
   expect(titles(repo)).toEqual(['Grüße']);
 
   for (const file of within(build)) truncateSync(file, 40);
+  // With the list cache, the parser's chunks would not be loaded again.
+  repo.run(['rm', '-rf', '.git/workgate/cache']);
   expect(titles(repo)).toEqual(['Grüße']);
   expect(within(build).filter((file) => statSync(file).size === 40)).toEqual([]);
 
