@@ -19,7 +19,7 @@ export function installStopwatch() {
       const look = () => (test() ? setTimeout(() => resolve(Date.now())) : requestAnimationFrame(look));
       requestAnimationFrame(look);
     });
-  const isWebview = location.pathname.endsWith('fake.html');
+  const isWebview = frameElement?.id.endsWith('-frame');
   const opened = isWebview && shown(() => document.querySelector('[data-task-id], main[aria-busy="false"]'));
   Object.assign(window, { stopwatch: { last: {}, shown, opened, longTasks: [] } });
 }
@@ -40,6 +40,7 @@ export async function openTime(board: BoardPage) {
   await editor.page.evaluate(watchInput);
   await editor.openBoard();
   const shown = await (await board.frame()).evaluate(() => stopwatch.opened);
+  if (!shown) throw new Error("The stopwatch did not run in the board's frame.");
   return shown - (await editor.page.evaluate(() => stopwatch.last.pointerup!));
 }
 

@@ -186,8 +186,9 @@ it('draws a screenful of a large board, and reaches any card in it', async () =>
 
   await board.button('Graph').click();
   await shows(board.view.locator('main'), '80 of 2,000 linked tasks');
-  await board.search.fill('step 1234');
-  await shows(board.view.locator('main'), /3 linked tasks[^]*T-1233[^]*T-1234[^]*T-1235/);
+  // T-1235 names T-1234 in its file, so both match, each with its neighbours.
+  await board.search.fill('T-1234');
+  await shows(board.view.locator('main'), /4 linked tasks\s+T-1233[^]*Step 1236/);
 
   await board.needs.getByRole('button').first().focus();
   await board.press('n');
