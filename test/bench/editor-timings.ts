@@ -6,22 +6,20 @@ import type { SampleTask } from './sample-tasks.ts';
 
 declare const stopwatch: {
   last: Record<string, number>;
-  opened: Promise<number>;
   shown: (test: () => unknown) => Promise<number>;
   result: Promise<number>;
   longTasks: number[];
 };
 
-/** Runs in every frame before the frame's own scripts. */
-export function installStopwatch() {
+/** `shown` gives up after a minute, so that a board that never answers fails the run instead of hanging it. */
+function installStopwatch() {
   const shown = (test: () => unknown) =>
-    new Promise<number>((resolve) => {
+    new Promise<number>((resolve, reject) => {
       const look = () => (test() ? setTimeout(() => resolve(Date.now())) : requestAnimationFrame(look));
       requestAnimationFrame(look);
+      setTimeout(() => reject(new Error(`Never shown: ${test}`)), 60_000);
     });
-  const isWebview = frameElement?.id.endsWith('-frame');
-  const opened = isWebview && shown(() => document.querySelector('[data-task-id], main[aria-busy="false"]'));
-  Object.assign(window, { stopwatch: { last: {}, shown, opened, longTasks: [] } });
+  Object.assign(window, { stopwatch: { last: {}, shown, longTasks: [] } });
 }
 
 /** Notes when the page last saw each kind of input. */
@@ -35,13 +33,20 @@ function watchInput() {
   }
 }
 
+/** Also readies the new page for the other timings. */
 export async function openTime(board: BoardPage) {
   const { editor } = board;
+  await editor.page.evaluate(installStopwatch);
   await editor.page.evaluate(watchInput);
   await editor.openBoard();
-  const shown = await (await board.frame()).evaluate(() => stopwatch.opened);
-  if (!shown) throw new Error("The stopwatch did not run in the board's frame.");
-  return shown - (await editor.page.evaluate(() => stopwatch.last.pointerup!));
+  const frame = await board.frame();
+  await frame.evaluate(installStopwatch);
+  const drawn = await frame.evaluate(async () => {
+    const mark = () => performance.getEntriesByName('board-drawn')[0];
+    await stopwatch.shown(mark);
+    return performance.timeOrigin + mark()!.startTime;
+  });
+  return drawn - (await editor.page.evaluate(() => stopwatch.last.pointerup!));
 }
 
 export async function fileChangeTimes(board: BoardPage, dir: string, tasks: SampleTask[], runs: number) {

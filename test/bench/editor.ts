@@ -6,7 +6,6 @@ import { BoardPage } from '../editor/support/board-page.ts';
 import { openEditor } from '../editor/support/launch.ts';
 import {
   fileChangeTimes,
-  installStopwatch,
   keystrokeTimes,
   longTasksInDragAndScroll,
   openTime,
@@ -42,8 +41,7 @@ async function measure(scratch: string, probe: string, size: number) {
       await board.view.locator('main[aria-busy="false"]').waitFor();
       await editor.page.waitForTimeout(SETTLE_MS);
     };
-    await editor.page.addInitScript(installStopwatch);
-    await editor.page.evaluate(installStopwatch);
+
     await editor.status.waitFor();
     const firstOpen = await openTime(board);
     await settle();

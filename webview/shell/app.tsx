@@ -49,6 +49,11 @@ function Workspace({ workspace }: { workspace: WorkspaceView }): ReactNode {
   );
   useEffect(() => send({ type: 'watch-search', query }), [query]);
   useEffect(() => send({ type: 'watch-detail', key: openedKey }), [openedKey]);
+  const drawn = complete || all.sorted.length > 0;
+  useEffect(() => {
+    // For the benchmark and the profiler: the frame that first holds cards, or an empty board.
+    if (drawn) requestAnimationFrame(() => setTimeout(() => performance.mark('board-drawn')));
+  }, [drawn]);
   const narrowed = cards !== all.sorted;
   const searching = query.trim() !== '' && matches?.query !== query;
 
