@@ -47,10 +47,11 @@ export function sampleTasks(count: number, { columns, paragraphs = 2, chain = fa
   const pick = (items: string[]) => items[random(items.length)]!;
   const sentence = (length: number) => Array.from({ length }, () => pick(WORDS)).join(' ');
   const idOf = (number: number) => `TASK-${String(number).padStart(3, '0')}`;
-  const doneCount = Math.ceil(count * (columns === 'even' ? 0.2 : 0.55));
+  const states = Array.from({ length: count }, (_, index) => stateAt(index / count, columns));
+  const doneCount = states.lastIndexOf('done') + 1;
 
   return Array.from({ length: count }, (_, index): SampleTask => {
-    const [number, state, area] = [index + 1, stateAt(index / count, columns), pick(NOUNS)];
+    const [number, state, area] = [index + 1, states[index]!, pick(NOUNS)];
     const title = `${pick(VERBS)} ${area} for ${pick(NOUNS)}`;
     const earlier = state === 'backlog' ? index : Math.min(index, doneCount);
     const wanted = chain ? [index] : Array.from({ length: random(3) }, () => earlier - random(40));
