@@ -7,6 +7,8 @@ import type { Entry, Repository } from './model/repository';
 
 /** A terminal is reported closed a moment before its process is gone. */
 const EXIT_MS = 1000;
+const RESTORE_MS = 8000;
+const LOOK_MS = 200;
 
 /** One terminal for each task's agent. The agent is the terminal's own process: nothing is ever typed. */
 export class Terminals implements vscode.Disposable {
@@ -23,7 +25,7 @@ export class Terminals implements vscode.Disposable {
 
   launch(repo: Repository, { task, name, command, args, cwd, env }: LaunchPlan): void {
     const terminal = vscode.window.createTerminal({
-      name: this.boards.repositories.length > 1 ? `${repo.name}: ${name}` : name,
+      name: this.nameOf(repo, name),
       shellPath: command,
       shellArgs: args,
       cwd,
@@ -50,15 +52,27 @@ export class Terminals implements vscode.Disposable {
     this.closing.dispose();
   }
 
+  private nameOf(repo: Repository, name: string): string {
+    return this.boards.repositories.length > 1 ? `${repo.name}: ${name}` : name;
+  }
+
+  /** After a reload terminals come back one by one, and some never tell their process id. */
   private async fromBeforeReload({ repo, task }: Entry): Promise<vscode.Terminal | undefined> {
     const agent = repo.agent(task.id);
     if (agent?.pid === undefined) return undefined;
-    const matches = vscode.window.terminals.map(async (terminal) => {
-      if ((await terminal.processId) !== agent.pid) throw new Error('Another terminal');
-      return terminal;
-    });
-    // A terminal whose process never started never answers.
-    return Promise.race([Promise.any(matches), sleep(EXIT_MS, undefined)]).catch(() => undefined);
+    const isExpected = agent.running && agent.log === undefined;
+    const deadline = Date.now() + (isExpected ? RESTORE_MS : 0);
+    do {
+      const terminals = [...vscode.window.terminals];
+      const waited = sleep(LOOK_MS, undefined);
+      const pids = await Promise.all(terminals.map(({ processId }) => Promise.race([processId, waited])));
+      const isNamed = ({ name }: vscode.Terminal, index: number): boolean =>
+        pids[index] === undefined && name.startsWith(this.nameOf(repo, `${task.id} · `));
+      const found = terminals[pids.indexOf(agent.pid)] ?? terminals.findLast(isNamed);
+      if (found) return found;
+      await waited;
+    } while (Date.now() < deadline);
+    return undefined;
   }
 
   private rereadAgents(): void {
