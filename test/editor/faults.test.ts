@@ -82,7 +82,8 @@ test('a card dragged while its file has unsaved edits takes them along', async (
   const id = repo.task('Edited');
   const window = await open({ folder: repo.root });
   await window.openBoard();
-  await window.card(id).dblclick();
+  await window.command('Workgate: Open Task File');
+  await window.pick(id);
   await window.editor.click();
   await window.page.keyboard.press('ControlOrMeta+End');
   await window.page.keyboard.insertText('Not saved yet');

@@ -104,10 +104,18 @@ export class NativePage {
     await wanted.click();
   }
 
+  /** The editor drops a request for fixes that comes as it makes one of its own, just after the cursor moves. */
+  async showFixes(line: string | RegExp, title: string) {
+    await this.window.persistently(async () => {
+      await this.line(line).click({ position: { x: 4, y: 6 } });
+      await this.window.page.waitForTimeout(500);
+      await this.window.page.keyboard.press('ControlOrMeta+.');
+      await this.find('.action-widget .monaco-list-row', title).waitFor({ timeout: 3000 });
+    });
+  }
+
   async quickFix(line: string | RegExp, title: string) {
-    await this.line(line).click({ position: { x: 4, y: 6 } });
-    await this.window.page.keyboard.press('ControlOrMeta+.');
-    await this.find('.action-widget .monaco-list-row', title).waitFor();
+    await this.showFixes(line, title);
     // A layer over the list ignores the mouse until it has moved, so the keyboard is the surer way.
     const focused = this.find('.action-widget .monaco-list-row.focused');
     while (!(await focused.innerText()).includes(title)) await this.window.page.keyboard.press('ArrowDown');

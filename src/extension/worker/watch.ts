@@ -1,3 +1,4 @@
+import { watch as watchFolder } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import { idOfLedger, SETTINGS_DIR, stateOfPath, WORK_DIR } from '../../core/paths';
@@ -50,19 +51,27 @@ export function watchBoard(
       .on('error', fail);
 
   // A board with no repository waits for `git init`.
-  const folders = [WORK_DIR, SETTINGS_DIR, ...(ws.noGit ? ['.git'] : [])].map((folder) =>
-    join(ws.root, folder),
-  );
+  const names = [WORK_DIR, SETTINGS_DIR, ...(ws.noGit ? ['.git'] : [])];
   const inCheckout = (path: string): string => within(ws.root, path) ?? '';
-  const watchers = [
-    start(folders, (path) => IN_CHECKOUT.test(inCheckout(path)), { about: 'tree' }).on(
-      'all',
-      (event, path) => {
-        const found = doubtOf(inCheckout(path), event.endsWith('Dir'));
-        if (found) doubt(found);
-      },
-    ),
-  ];
+  const watchCheckout = (): FSWatcher =>
+    start(
+      names.map((name) => join(ws.root, name)),
+      (path) => IN_CHECKOUT.test(inCheckout(path)),
+      { about: 'tree' },
+    ).on('all', (event, path) => {
+      const found = doubtOf(inCheckout(path), event.endsWith('Dir'));
+      if (found) doubt(found);
+    });
+
+  // Chokidar can lose a folder that is removed and comes back, so it starts afresh whenever one does either.
+  let checkout = watchCheckout();
+  const top = watchFolder(ws.root, (event, name) => {
+    if (event !== 'rename' || !names.includes(name ?? '')) return;
+    checkout.close().catch(fail);
+    checkout = watchCheckout();
+    doubt({ about: 'tree' });
+  }).on('error', fail);
+  const watchers: FSWatcher[] = [];
 
   if (git) {
     const { gitDir, commonDir } = ws.repository;
@@ -77,7 +86,8 @@ export function watchBoard(
 
   return {
     async close() {
-      await Promise.all(watchers.map((watcher) => watcher.close()));
+      top.close();
+      await Promise.all([checkout, ...watchers].map((watcher) => watcher.close()));
     },
   };
 }

@@ -90,12 +90,12 @@ export class Workbench {
       await this.page.keyboard.press('F1');
       await this.quickInput.locator('input[type="text"]').fill(query, { timeout: 3000 });
       await row.waitFor({ timeout: 3000 });
+      await row.click({ timeout: 5000 });
     });
-    await row.click();
   }
 
   /** Opens a palette or a menu, and closes and reopens it until it holds what is wanted. */
-  private async persistently(open: () => Promise<void>) {
+  async persistently(open: () => Promise<void>) {
     for (const deadline = Date.now() + 45_000; ; await this.page.keyboard.press('Escape')) {
       try {
         return await open();
@@ -168,11 +168,14 @@ export class Workbench {
   }
 
   async setTheme(theme: Theme) {
-    await this.command('Preferences: Color Theme');
-    await this.row(THEMES.dark).waitFor();
-    await this.quickInput.locator('input[type="text"]').fill(THEMES[theme]);
-    await this.pick(THEMES[theme]);
-    await this.page.locator(`.monaco-workbench.${THEME_CLASSES[theme]}`).waitFor();
+    // A page that is still opening takes the focus, and that shuts the picker.
+    await this.persistently(async () => {
+      await this.command('Preferences: Color Theme');
+      await this.row(THEMES.dark).waitFor({ timeout: 5000 });
+      await this.quickInput.locator('input[type="text"]').fill(THEMES[theme], { timeout: 3000 });
+      await this.row(THEMES[theme]).click({ timeout: 3000 });
+      await this.page.locator(`.monaco-workbench.${THEME_CLASSES[theme]}`).waitFor({ timeout: 8000 });
+    });
   }
 
   async reload() {
