@@ -13,7 +13,7 @@ const PARTS = {
   'agent-hook': () => benchAgentHook(COUNTS),
   'git-hooks': () => benchGitHooks(COUNTS),
   audit: benchAudit,
-  editor: () => packVsix().then(() => benchEditor()),
+  editor: () => packVsix().then(() => benchEditor(COUNTS)),
 };
 
 /** Runs the named parts, or all of them. */

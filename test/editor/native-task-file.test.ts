@@ -44,7 +44,7 @@ it("underlines the gate's reasons, and clears them by quick fixes before the fil
   for (const { message } of repo.cli(['gate', 'TASK-003', '--to', 'ready', '--json']).json.reasons)
     await textOf(native.problems).toContain(message);
   await textOf(native.problems).toContain('No role is called "implementor".');
-  await native.portraits('task-file', () => native.showFixes('agent:', 'Change the role'));
+  await native.portraits('task-file', () => native.showFixes('agent:', 'Change the role to implementer'));
 
   for (const [line, fix, left] of [
     ['agent:', 'Change the role to implementer', 2],
