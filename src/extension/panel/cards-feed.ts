@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { State } from '../../core/task/task';
 import type { Card, ToView, WorkspaceView } from '../../protocol';
@@ -10,6 +10,8 @@ import type { Change } from '../model/repository';
 /** More of a column than a screen shows. */
 const FIRST_ROWS = 30;
 const PATCH_SIZE = 400;
+/** Each patch makes the view render again, so the rest waits while the first screenful is painted. */
+const PAINT_MS = 300;
 
 /** Gives one view every card, those on screen first, and after that only what changed. */
 export class CardsFeed {
@@ -40,7 +42,9 @@ export class CardsFeed {
     const workspace = this.workspaceView();
     this.workspace = JSON.stringify(workspace);
     const { put: cards, complete } = this.patchOf(first);
-    void send({ type: 'board', workspace, cards, complete }).then(this.drain);
+    void send({ type: 'board', workspace, cards, complete })
+      .then(() => sleep(complete ? 0 : PAINT_MS))
+      .then(this.drain);
   }
 
   changed({ put, removed }: Change): void {
