@@ -1,6 +1,7 @@
 import '@vscode/codicons/dist/codicon.css';
 import './theme.css';
 import { createRoot } from 'react-dom/client';
+import { holdThroughResize } from './board/drag';
 import { connect } from './channel';
 import { App } from './shell/app';
 import { onShortcut } from './shell/shortcuts';
@@ -11,4 +12,5 @@ if (!root) throw new Error('The page has no #root to draw the board in.');
 
 connect(receive);
 document.addEventListener('keydown', onShortcut);
+window.addEventListener('resize', holdThroughResize);
 createRoot(root).render(<App />);

@@ -41,7 +41,8 @@ it('is read-only in an untrusted workspace', async () => {
   const board = await openBoard(repo, { trust: 'ask' });
   await shows(board.notices, 'Restricted Mode');
 
-  await board.editor.dragOver(board.card(id), board.editor.column('ready'));
+  await board.editor.tug(board.card(id));
+  await board.editor.column('ready').hover();
   expect(await board.welcomes()).toEqual([]);
   await board.editor.drop();
   await board.openDetail(id);

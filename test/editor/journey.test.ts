@@ -11,8 +11,13 @@ test('a task goes from backlog to done by drag, and not before it is reviewed', 
   const id = task(title, { held: true });
   const window = await open({ folder: repo.root });
   const board = await window.openBoard();
+  const height = await board.locator('body').evaluate(() => innerHeight);
 
-  await window.drag(window.card(id), window.column('ready'));
+  // The card stays in hand while the page changes size.
+  await window.dragOver(window.card(id), window.column('ready'));
+  await window.page.setViewportSize({ width: 1440, height: 860 });
+  await expect.poll(() => board.locator('body').evaluate(() => innerHeight)).toBeLessThan(height);
+  await window.drop();
   await window.drag(window.card(id, 'ready'), window.column('active'));
   await window.terminal.getByText(`Scripted writer at work on ${id}`).waitFor();
   await window.card(id, 'active').locator('[data-agent="working"]').waitFor();

@@ -27,12 +27,15 @@ describe('reading', () => {
     }
   });
 
-  test('the list cache never hides an edit, and a damaged one changes nothing', () => {
+  test('the list cache never hides an edit, and a damaged one changes nothing', async () => {
     const repo = boardRepo(
       {},
       { 'work/ready/TASK-001-a.md': CLEAN, 'work/ready/TASK-002-b.md': CLEAN.replace('001', '002') },
     );
-    repo.ok(['list']);
+    // A file that was written a moment ago is not cached yet.
+    await expect
+      .poll(() => repo.ok(['list']) && repo.exists('.git/workgate/cache/list.json'), { timeout: 30_000 })
+      .toBe(true);
     expect(repo.read('.git/workgate/cache/list.json')).toContain('Reject unknown');
     repo.edit('work/ready/TASK-001-a.md', 'Reject', 'Accept');
     const listed = repo.ok(['list']);

@@ -53,6 +53,11 @@ export function cancelDrag(): void {
   if (release()) announce('Move cancelled.');
 }
 
+/** Dnd-kit drops the card in hand when the page is resized, as it is whenever an agent's terminal opens. */
+export function holdThroughResize(event: Event): void {
+  if (feedback.get().drag) event.stopImmediatePropagation();
+}
+
 /** A refusal that is known already shows at once. The host is asked all the same: only it decides. */
 export function drop(): void {
   const { drag } = feedback.get();

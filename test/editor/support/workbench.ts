@@ -144,13 +144,26 @@ export class Workbench {
     await this.page.keyboard.press('Enter');
   }
 
-  /** Presses the mouse on `source` and carries it over `target`. `drop` or Escape ends the drag. */
-  async dragOver(source: Locator, target: Locator) {
-    await source.hover({ position: { x: 30, y: 12 } });
-    const [from, to] = [(await source.boundingBox())!, (await target.boundingBox())!];
+  /** Presses the mouse on a card, and moves it far enough to start a drag. */
+  async tug(card: Locator) {
+    await card.hover({ position: { x: 30, y: 12 } });
+    const { x, y } = (await card.boundingBox())!;
     await this.page.mouse.down();
-    await this.page.mouse.move(from.x + 42, from.y + 17, { steps: 3 });
-    await this.page.mouse.move(to.x + to.width / 2, to.y + to.height / 2, { steps: 8 });
+    await this.page.mouse.move(x + 42, y + 17, { steps: 3 });
+  }
+
+  /** Picks up `source` and carries it over `target`. `drop` or Escape ends the drag. */
+  async dragOver(source: Locator, target: Locator) {
+    const { mouse } = this.page;
+    // The card may shift between the aim and the press, as another grows or a panel opens.
+    await this.persistently(async () => {
+      await mouse.up();
+      await this.tug(source);
+      await source.and(this.webview.locator('[data-lifted="true"]')).waitFor({ timeout: 3000 });
+      const to = (await target.boundingBox())!;
+      await mouse.move(to.x + to.width / 2, to.y + to.height / 2, { steps: 8 });
+      await target.locator('[data-over="true"]').waitFor({ timeout: 3000 });
+    });
   }
 
   async drop() {
