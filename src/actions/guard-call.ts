@@ -5,6 +5,12 @@ import type { Lookup } from './guard-task';
 /** Enough for an agent to see what is wrong. Judging each further task would cost more git calls. */
 const ENOUGH_REASONS = 12;
 
+async function isHarmless(concern: Concern): Promise<boolean> {
+  return (
+    concern.kind === 'task-written' && (await import('../core/guard/notes-edit')).editsOnlyNotes(concern)
+  );
+}
+
 /**
  * Why an agent's tool call is denied, given what screening it left open. Empty if it may run. It changes
  * nothing, and loads only the code that these concerns need.
@@ -15,6 +21,7 @@ export async function guardCall(concerns: readonly Concern[]): Promise<Reason[]>
   for (const concern of concerns) {
     if (concern.kind === 'refused') reasons.push(concern.reason);
     else if (concern.kind !== 'code' && reasons.length < ENOUGH_REASONS) {
+      if (await isHarmless(concern)) continue;
       const { landingReasons, lookupAt, taskRemoved, taskWritten } = await import('./guard-task');
       const { root } = concern.checkout;
       const lookup = lookups.get(root) ?? lookupAt(root);

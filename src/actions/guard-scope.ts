@@ -1,5 +1,5 @@
 // On the path of every edit by an agent with a task: a write in bounds takes no git, ledger or look at the board.
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { Reason } from '../core/gate/reason';
 import type { ConcernOf } from '../core/guard/concern';
@@ -34,11 +34,13 @@ async function protectedPathsOf(root: string): Promise<string[]> {
 }
 
 /** An ignored file is never part of a change, and neither is one that the worktree was set up with. */
-async function withoutIgnored(git: Git, writes: Write[]): Promise<Write[]> {
+function withoutIgnored(git: Git, writes: Write[]): Write[] {
   const nameOf = ({ path, folder }: Write): string => `./${path}${folder === undefined ? '' : '/'}`;
   const input = writes.map((write) => `${nameOf(write)}\0`).join('');
+  // The index, which grows with the repository, only tells a tracked file from an ignored one.
+  const areNew = writes.every(({ path }) => !existsSync(join(git.cwd, path)));
   const ignored = new Set(
-    (await git.attempt(['check-ignore', '-z', '--stdin'], { input })).stdout.toString().split('\0'),
+    git.listNow(['check-ignore', '-z', '--stdin', ...(areNew ? ['--no-index'] : [])], { input }),
   );
   const worktree = checkoutAt(git.cwd);
   const provided = (worktree && readMarker(worktree)?.provided) ?? [];
@@ -93,6 +95,6 @@ export async function outOfBounds(writes: readonly Write[]): Promise<Reason[]> {
   if (doubtful.length === 0) return [];
 
   const git = new (await import('../host/git')).Git(top);
-  const tracked = await withoutIgnored(git, doubtful);
+  const tracked = withoutIgnored(git, doubtful);
   return tracked.length === 0 ? [] : breaches(git, root, task.id, bounds, tracked);
 }

@@ -118,7 +118,9 @@ export async function runAgentHook(): Promise<number> {
   }
   try {
     const answer = await reply(event);
-    if (answer) process.stdout.write(`${JSON.stringify(answer)}\n`);
+    // With nothing to flush, there is no need to wait while Node takes itself apart.
+    if (!answer) process.exit(0);
+    process.stdout.write(`${JSON.stringify(answer)}\n`);
     return 0;
   } catch (error) {
     const { message, fix } = reasonOf(error);

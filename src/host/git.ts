@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { Fault } from '../core/outcome';
 import { childEnvironment } from './environment';
@@ -39,31 +39,45 @@ const SCRATCH_IDENTITY = Object.fromEntries(
 export class Git {
   constructor(readonly cwd: string) {}
 
+  private surroundings(extra?: NodeJS.ProcessEnv): {
+    cwd: string;
+    env: NodeJS.ProcessEnv;
+    windowsHide: true;
+  } {
+    const env = childEnvironment({ GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', ...extra });
+    return { cwd: this.cwd, env, windowsHide: true };
+  }
+
+  private notStarted(error: Error): Fault {
+    const cause = existsSync(this.cwd) ? error.message : `${this.cwd} does not exist`;
+    return new Fault(
+      'git-missing',
+      `Git could not be started: ${cause}.`,
+      'Workgate needs git 2.38 or later on PATH.',
+    );
+  }
+
+  /** As `list`, whatever the exit code. It blocks, which spares the agent hook the cost of setting up streams. */
+  listNow(args: readonly string[], { input, env }: GitOptions = {}): string[] {
+    const { error, stdout } = spawnSync('git', [...SETTINGS, ...args], { ...this.surroundings(env), input });
+    if (error) throw this.notStarted(error);
+    return entriesOf(stdout);
+  }
+
   /** Resolves whatever the exit code. */
   attempt(args: readonly string[], { input, env, uninterruptible }: GitOptions = {}): Promise<GitResult> {
     return new Promise((resolve, reject) => {
       const child = spawn('git', [...SETTINGS, ...args], {
-        cwd: this.cwd,
-        env: childEnvironment({ GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', ...env }),
+        ...this.surroundings(env),
         stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
         detached: uninterruptible === true && process.platform !== 'win32',
-        windowsHide: true,
       });
       const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
       child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
       child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
       // Git may exit before it has read all its input. Its exit code then says why.
       child.stdin?.on('error', () => undefined).end(input);
-      child.on('error', (error) => {
-        const cause = existsSync(this.cwd) ? error.message : `${this.cwd} does not exist`;
-        reject(
-          new Fault(
-            'git-missing',
-            `Git could not be started: ${cause}.`,
-            'Workgate needs git 2.38 or later on PATH.',
-          ),
-        );
-      });
+      child.on('error', (error) => reject(this.notStarted(error)));
       child.on('close', (code) =>
         resolve({
           code: code ?? -1,
@@ -87,7 +101,7 @@ export class Git {
 
   /** The entries of output that was asked for with `-z`. */
   async list(args: readonly string[], options?: GitOptions): Promise<string[]> {
-    return (await this.bytes(args, options)).toString().split('\0').filter(Boolean);
+    return entriesOf(await this.bytes(args, options));
   }
 
   /** Undefined when git answers no with exit code 1. */
@@ -133,6 +147,10 @@ export class Git {
       env: SCRATCH_IDENTITY,
     });
   }
+}
+
+function entriesOf(output: Buffer): string[] {
+  return output.toString().split('\0').filter(Boolean);
 }
 
 export function gitFault(args: readonly string[], { code, stderr }: GitResult): Fault {

@@ -44,10 +44,14 @@ export async function benchAgentHook(counts: number[]) {
     const { worktree } = JSON.parse(`${run(dir, workgate('start', task.id, '--no-launch', '--json'))}`);
     const bare = await median(31, () => run(dir, [process.execPath, '-e', '0']));
     const row = [label(count), ms(bare)];
-    const file_path = join(worktree, `src/${task.area}/${task.number}/index.js`);
+    appendFileSync(join(dir, '.git/info/exclude'), 'coverage/\n');
+    const write = (path: string) => ['Write', { file_path: join(worktree, path), content: '' }];
+    const plan = { old_string: 'keep the handler thin', new_string: 'then test it' };
     for (const [tool_name, tool_input] of [
       ['Bash', { command: 'npm test -- --run 2>&1 | tail -20' }],
-      ['Write', { file_path, content: '' }],
+      write(`src/${task.area}/${task.number}/index.js`),
+      write('coverage/report.txt'),
+      ['Edit', { file_path: join(dir, 'work/active', task.file), ...plan }],
     ]) {
       const payload = JSON.stringify({
         hook_event_name: 'PreToolUse',
@@ -66,7 +70,14 @@ export async function benchAgentHook(counts: number[]) {
   }
   printTable(
     'The agent hook, allowing a call',
-    ['Tasks', '`node -e 0`', 'a shell command', 'an edit in scope'],
+    [
+      'Tasks',
+      '`node -e 0`',
+      'a shell command',
+      'an edit in scope',
+      'a new ignored file',
+      "an edit to a task's plan",
+    ],
     rows,
   );
 }

@@ -136,6 +136,12 @@ describe('scope', () => {
     expect(why('src/api/new.js')).toBeUndefined();
     expect(why('local.env')).toBeUndefined();
     expect(why('docs/a.md')).toContain("outside the task's scope");
+    expect(why('dist/new.js')).toBeUndefined();
+    repo.write(`${worktree}/dist/kept.js`, 'k\n');
+    expect(why('dist/kept.js')).toBeUndefined();
+    repo.git('-C', worktree, 'add', '--force', 'dist/kept.js');
+    expect(why('dist/kept.js')).toContain("outside the task's scope");
+    repo.git('-C', worktree, 'rm', '-qf', 'dist/kept.js');
     expect(why('web/a.js')).toContain('territory of the backend role');
     expect(why('src/api/keys.js')).toContain('must_not_touch');
     expect(run('rm -r docs')).toEqual(['out-of-scope']);

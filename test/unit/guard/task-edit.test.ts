@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { editsOnlyNotes } from '../../../src/core/guard/notes-edit';
 import { taskEditReasons } from '../../../src/core/guard/task-edit';
 import { readTask } from '../../../src/core/task/read';
 import { TASK_TEXT } from './scene';
@@ -47,4 +49,41 @@ test('a new file may not arrive ticked, or stand in for an approved task', () =>
   expect(codes(undefined, version('active', TASK_TEXT.replace('works', 'runs')), APPROVED)).toEqual([
     'spec-edit',
   ]);
+});
+
+test('an edit that passes as notes alone has no reason against it, in any state', () => {
+  const pieces = [
+    ...[
+      '\n',
+      '\r',
+      '- a note\n',
+      '- [x] ',
+      'approve',
+      '<!--',
+      '-->',
+      '```\n',
+      '> ',
+      '    ',
+      '---\n',
+      '===\n',
+    ],
+    ...['## Plan\n', '## Spec\n', '## Verdict', '### More\n', '### Acceptance Criteria\n', 'agent: x\n'],
+  ];
+  const splice = fc.tuple(
+    fc.nat(TASK_TEXT.length),
+    fc.nat(12),
+    fc.array(fc.constantFrom(...pieces), { maxLength: 3 }),
+  );
+  const spliced = (text, [at, length, added]) => text.slice(0, at) + added.join('') + text.slice(at + length);
+  const answers = new Set();
+  const agrees = fc.property(splice, splice, fc.constantFrom('backlog', 'active'), (first, second, state) => {
+    const before = version(state, spliced(TASK_TEXT, first));
+    const after = version(state, spliced(before.text, second));
+    const { path } = before.task;
+    const passes = editsOnlyNotes({ before: { path, text: before.text }, after: { path, text: after.text } });
+    answers.add(passes);
+    if (passes) expect([codes(before, after, undefined), codes(before, after, APPROVED)]).toEqual([[], []]);
+  });
+  fc.assert(agrees, { seed: 7, numRuns: 5000 });
+  expect(answers).toEqual(new Set([true, false]));
 });
