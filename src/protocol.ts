@@ -46,6 +46,7 @@ const remedy = v.variant('do', [
   v.object({ do: v.literal('check') }),
   v.object({ do: v.literal('review-myself') }),
   v.object({ do: v.literal('run-reviewer') }),
+  v.object({ do: v.literal('send-back') }),
   v.object({ do: v.literal('attest') }),
   v.object({ do: v.literal('override') }),
 ]) satisfies v.GenericSchema<Remedy>;
@@ -234,7 +235,6 @@ const action = v.variant('do', [
   v.object({ do: v.literal('show-agent') }),
   v.object({ do: v.literal('resume') }),
   v.object({ do: v.literal('hand-over') }),
-  v.object({ do: v.literal('send-back') }),
   /** Stops what the card's `progress` shows. */
   v.object({ do: v.literal('cancel') }),
   /** Goes to the terminal, diff or card of this task's item in Needs me. */

@@ -39,17 +39,25 @@ export function awaitedSteps(card: Card, insight: Insight | undefined): Step[] {
     : reviewSteps(card, insight);
 }
 
-function usualActions({ state, agent }: Card): Action[] {
+/** Leaves out what the gate shows to be done already, or sure to be refused. */
+function usualActions({ state, agent }: Card, gate: Insight['gate']): Action[] {
   const show: Action[] = agent?.running ? [{ do: 'show-agent' }] : [];
   switch (state) {
-    case 'backlog':
-      return [{ do: 'move', to: 'ready' }, { do: 'approve-spec' }];
+    case 'backlog': {
+      const move: Action[] = gate?.ok === false ? [] : [{ do: 'move', to: 'ready' }];
+      const isApproved = gate?.conditions.some(({ id, status }) => id === 'spec' && status === 'met');
+      return isApproved ? move : [...move, { do: 'approve-spec' }];
+    }
     case 'ready':
       return [{ do: 'start' }];
     case 'active':
       return [...(agent ? show : [{ do: 'start' } as const]), { do: 'submit' }, { do: 'check' }];
-    case 'review':
-      return [...show, { do: 'run-reviewer' }];
+    case 'review': {
+      const wantsReviewer = gate?.reasons.some(({ remedies }) =>
+        remedies?.some((remedy) => remedy.do === 'run-reviewer'),
+      );
+      return wantsReviewer === false ? show : [...show, { do: 'run-reviewer' }];
+    }
     case 'done':
       return [];
   }
@@ -59,6 +67,8 @@ function usualActions({ state, agent }: Card): Action[] {
 export function offeredSteps(card: Card, insight: Insight | undefined): Step[] {
   const awaited = awaitedSteps(card, insight);
   if (card.progress || card.frozen) return awaited;
-  const others = usualActions(card).filter((usual) => !awaited.some(({ action }) => action.do === usual.do));
+  const others = usualActions(card, insight?.gate).filter(
+    (usual) => !awaited.some(({ action }) => action.do === usual.do),
+  );
   return [...awaited, ...steps(...others)];
 }

@@ -27,6 +27,8 @@ const AGENT: Record<AgentView['status'], Look> = {
   'usage-limit': ['Usage limit', 'watch', 'warning'],
 };
 
+const UNSUBMITTED: Look = ['Stopped without submitting', 'debug-pause', 'warning'];
+
 type Verdict = NonNullable<Insight['review']>['verdict'];
 
 const VERDICT: Record<Verdict, Look> = {
@@ -92,8 +94,18 @@ export function TaskChips({ card }: { card: Card }): ReactNode {
   );
 }
 
-function AgentNotes({ agent }: { agent: AgentView }): ReactNode {
-  const [label, icon, tone] = AGENT[agent.status];
+function AgentNotes({
+  card: { agent, state },
+  insight,
+}: {
+  card: Card;
+  insight: Insight | undefined;
+}): ReactNode {
+  const isFinished = agent?.status === 'finished';
+  // A verdict on the work says already that it was finished.
+  if (!agent || (isFinished && state === 'review' && insight?.review && !insight.review.outdated))
+    return null;
+  const [label, icon, tone] = isFinished && state === 'active' ? UNSUBMITTED : AGENT[agent.status];
   return (
     <>
       <Note icon={icon} tone={tone} title={agent.message}>
@@ -197,7 +209,7 @@ export function TaskNotes({ card, insight }: { card: Card; insight: Insight | un
             ))}
         </Note>
       )}
-      {open && card.agent && <AgentNotes agent={card.agent} />}
+      {open && <AgentNotes card={card} insight={insight} />}
       {open && insight && <ReviewNotes insight={insight} />}
       {open && insight && <Warnings insight={insight} />}
       {card.queueWait && (

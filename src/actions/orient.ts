@@ -6,6 +6,7 @@ import { forAgent, publicReason } from '../core/gate/reason';
 import { command } from '../core/gate/subject';
 import { listReasons } from '../core/guard/denials';
 import { nextStep } from '../core/guard/next-step';
+import { describeCheck } from '../core/ledger/describe-check';
 import { verdictsOf } from '../core/ledger/history';
 import type { Outcome } from '../core/outcome';
 import { sortedById } from '../core/task/ids';
@@ -76,7 +77,7 @@ function whereabouts(ws: Workspace, shown: Shown): string {
     ['Rounds used', `${rounds} of ${config.maxRounds}`],
     ['Changed so far', some(known?.paths ?? [], MAX_ROWS)],
     ['Not committed', some(known?.uncommitted ?? [], MAX_ROWS)],
-    ['Checks', checks.map(({ check, status: result }) => `${check.name} ${result}`).join(', ')],
+    ['Checks', checks.map(describeCheck).join('; ')],
   ];
   return bullets(rows.flatMap(([name, value]) => (value ? `${name}: ${value}` : [])));
 }

@@ -1,6 +1,5 @@
 import { placeOf, type TrackedFinding } from '../core/findings/finding';
 import type { Gate } from '../core/gate/reason';
-import type { CheckResult } from '../core/ledger/history';
 import { type TaskJson, taskJson } from '../core/task/json';
 import type { Task } from '../core/task/task';
 import { oneLine } from '../core/words';
@@ -41,19 +40,6 @@ export function describeGate({ conditions }: Gate): string {
     .join('\n');
 }
 
-export function describeCheck({ check, status, last }: CheckResult): string {
-  const words = {
-    'not-run': 'not run',
-    'could-not-run': 'could not run',
-    flaky: 'passed on a rerun (flaky)',
-    spent: 'failed twice',
-    passed: 'passed',
-    failed: 'failed',
-  };
-  const time = last && last.outcome !== 'could-not-run' ? ` in ${(last.durationMs / 1000).toFixed(1)} s` : '';
-  return `${check.name}: ${status === 'failed' && last?.outcome === 'timed-out' ? 'timed out' : words[status]}${time}`;
-}
-
 export function describeFinding({
   id,
   severity,
@@ -65,7 +51,7 @@ export function describeFinding({
   message,
   answer,
 }: TrackedFinding): string {
-  const place = file === undefined ? '' : ` ${placeOf({ file, line })} (${citation})`;
+  const place = file === undefined ? '' : ` at ${placeOf({ file, line })} (${citation})`;
   const answered = answer ? `\n    ${answer.kind} by ${answer.by}: ${oneLine(answer.text)}` : '';
   return `${id} ${status}, ${severity}, from ${source}${place}\n    ${oneLine(message)}${answered}`;
 }

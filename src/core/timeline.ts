@@ -98,9 +98,10 @@ function reviewed(review: RecordOf<'reviewed'>): Telling {
     summary: withFindings(said + role, review.findings),
     detail: lines(
       review.note,
-      criteria.length > 0 && `${met} of ${criteria.length} criteria met`,
       fallback && `From the author's own vendor: ${fallback}`,
-      spent(usage),
+      [criteria.length > 0 && `${met} of ${criteria.length} criteria met`, spent(usage)]
+        .filter(Boolean)
+        .join(', '),
     ),
     tone,
     costUsd: usage?.costUsd,

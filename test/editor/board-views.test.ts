@@ -88,7 +88,7 @@ it('draws the graph and the flow, and has no accessibility fault in any view or 
     await board.button('Graph').click();
     await expect.poll(() => marked('critical')).toEqual(['T-1', 'T-2', 'T-3']);
     expect(await marked('cycle')).toEqual(['T-4', 'T-5']);
-    expect(await marked('blocker')).toEqual(expect.arrayContaining(['T-1', 'T-2']));
+    expect(await marked('blocker')).toEqual(['T-1']);
     await isSound();
 
     await board.button('Flow').click();

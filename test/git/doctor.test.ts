@@ -96,6 +96,15 @@ test('globs that match nothing, absent roles and agents, cycles and damaged ledg
   );
 });
 
+test("a pack's globs that match nothing are one warning, and its unused roles none", () => {
+  const repo = armedRepo();
+  repo.ok(['init', '--pack', 'turbo-nest-react']);
+  repo.git('commit', '-qm', 'Add a pack');
+  repo.ok(['doctor']);
+  expect(said(repo)).toMatch(/A pack brought globs .*\*\*\/migrations\/\*\*/);
+  expect(said(repo)).not.toContain('territory');
+});
+
 test('roadmap rows are brought in step, in one commit', () => {
   const repo = armedRepo();
   gitMove(repo, repo.task(), 'work/ready/TASK-001-moved.md');

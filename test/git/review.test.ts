@@ -227,8 +227,11 @@ describe('later rounds', () => {
     const dismiss = (text) => repo.ok(['answer', id, finding.id, '--dismiss', text], AS_AGENT);
     repo.git('-C', worktree, 'commit', '-q', '--allow-empty', '-m', 'Again');
     expect(repo.refused(['review', id])).toEqual(['already-rejected']);
+    const wayOn = () => repo.cli(['gate', id, '--json']).json.reasons[0].fix;
+    expect(wayOn()).toMatch(/^Send the findings back/);
 
     dismiss('Short is kind.');
+    expect(wayOn()).toContain('run a reviewer');
     expect(repo.refused(['review', id])).toEqual(['changes-requested']);
     expect(repo.calls()[1].prompt).toMatch(/as dismissed: Short is kind[^]*The code is the same/);
     dismiss('Short is kind.');
@@ -246,7 +249,7 @@ describe('later rounds', () => {
     repo.commit({ 'other.js': 'from the base\n' });
     repo.git('-C', worktree, 'merge', '-q', 'main');
     repo.commit({ 'src/greet.js': 'hello\nthere\n' }, worktree);
-    repo.cli(['review', id]);
+    expect(repo.cli(['review', id]).stderr).toMatch(/frozen after 2[^]*workgate override/);
     const since = /since the last round([^]*)## The whole change/.exec(repo.calls()[1].prompt)[1];
     expect(since).toContain(' hello\n+there');
     expect(since).not.toContain('from the base');

@@ -4,7 +4,7 @@ import { renderTask } from '../../webview/detail/markdown';
 import { diffSpec } from '../../webview/detail/spec-diff';
 import { draw } from '../../webview/graph/layout';
 import { excerptOf, MAX_NODES } from '../../webview/graph/select';
-import { awaitedSteps } from '../../webview/next-steps';
+import { awaitedSteps, offeredSteps } from '../../webview/next-steps';
 import { facetValues, filterCards, NO_CARDS, patchCards, toColumns } from '../../webview/state/cards';
 
 const card = (id: string, more: Partial<Card> = {}): Card => ({
@@ -125,6 +125,26 @@ describe('the buttons on a card', () => {
     ['a landing', { state: 'review', progress: { label: 'Merging', cancellable: true } }, passes, ['cancel']],
   ])('for %s', (_, more, insight, expected) => {
     expect(awaitedSteps(card('T-1', more), insight).map(({ action }) => action.do)).toEqual(expected);
+  });
+
+  const gated = (ok: boolean, spec: string, ...remedies: string[]) =>
+    ({
+      ...rejected,
+      gate: {
+        ok,
+        conditions: [{ id: 'spec', status: spec }],
+        reasons: [{ remedies: remedies.map((name) => ({ do: name })) }],
+      },
+    }) as Insight;
+
+  it.each<[string, Card['state'], Insight, string[]]>([
+    ['a complete spec', 'backlog', gated(true, 'settled'), ['move', 'approve-spec']],
+    ['an approved spec', 'backlog', gated(true, 'met'), ['move']],
+    ['a blocked task', 'backlog', gated(false, 'settled'), ['approve-spec']],
+    ['a rejection', 'review', gated(false, 'met', 'send-back'), ['send-back']],
+    ['an answered rejection', 'review', gated(false, 'met', 'run-reviewer'), ['send-back', 'run-reviewer']],
+  ])('in the pane, for %s', (_, state, insight, expected) => {
+    expect(offeredSteps(card('T-1', { state }), insight).map(({ action }) => action.do)).toEqual(expected);
   });
 });
 

@@ -11,6 +11,14 @@ function describeGate(gate: Gate): string {
   return gate.ok ? `Passes the ${gate.to} gate` : `The ${gate.to} gate still needs: ${unmet.join('; ')}`;
 }
 
+/** A tick on a card whose checks have not run would read as finished work. */
+function Tally({ gate }: { gate: Gate }): ReactNode {
+  if (!gate.ok) return <span>{unmetOf(gate).length} unmet</span>;
+  const isUnchecked =
+    gate.to === 'review' && gate.conditions.some(({ id, status }) => id === 'checks' && status === 'settled');
+  return isUnchecked ? <span>unchecked</span> : <Icon name="pass-filled" tone="good" />;
+}
+
 /** One segment for each condition, filling with green from the left. Holds its room until the gate is known. */
 export function GateBar({ gate }: { gate: Gate | undefined }): ReactNode {
   if (!gate) return <div className="gate-bar" />;
@@ -24,7 +32,7 @@ export function GateBar({ gate }: { gate: Gate | undefined }): ReactNode {
           <span key={index} data-status={status} />
         ))}
       </span>
-      {ok ? <Icon name="pass-filled" tone="good" /> : <span>{unmetOf(gate).length} unmet</span>}
+      <Tally gate={gate} />
     </div>
   );
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Card, Detail } from '../../src/protocol';
 import { act } from '../act';
 import { Chip, IconButton } from '../controls';
-import { closeDetail, openTask } from '../navigate';
+import { closeDetail } from '../navigate';
 import { offeredSteps, type Step } from '../next-steps';
 import { LastRefusal, Steps } from '../reasons';
 import { board, useTrusted } from '../state/board';
@@ -10,6 +10,7 @@ import { feedback } from '../state/feedback';
 import { useStore } from '../state/store';
 import { STATE_ICONS, TaskChips, TaskNotes } from '../task-status';
 import { capitalised } from '../words';
+import { Facts } from './facts';
 import { FindingsSection } from './findings';
 import { GateSection } from './gate-list';
 import { ReviewForm } from './review-form';
@@ -23,36 +24,6 @@ function diffSteps({ hasChange, insight }: Detail): Step[] {
   return hasChange ? ranges.map((sinceLastRound) => ({ action: { do: 'open-diff', sinceLastRound } })) : [];
 }
 
-function Facts({
-  cardKey,
-  detail: { scope, dependsOn, branch },
-}: {
-  cardKey: string;
-  detail: Detail;
-}): ReactNode {
-  const link = (id: string, index: number): ReactNode => (
-    <button key={index} type="button" className="link" onClick={() => openTask(cardKey, id)}>
-      {id}
-    </button>
-  );
-  const code = (text: string, index: number): ReactNode => <code key={index}>{text}</code>;
-  const facts = Object.entries({
-    Scope: scope.map(code),
-    'Depends on': dependsOn.map(link),
-    Branch: (branch ? [branch] : []).map(code),
-  }).filter(([, values]) => values.length > 0);
-  return (
-    <dl className="facts">
-      {facts.map(([name, values]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>{values}</dd>
-        </div>
-      ))}
-    </dl>
-  );
-}
-
 function Contents({ card, detail }: { card: Card; detail: Detail }): ReactNode {
   const { key, state } = card;
   const { insight } = detail;
@@ -61,7 +32,7 @@ function Contents({ card, detail }: { card: Card; detail: Detail }): ReactNode {
   return (
     <>
       <div className="pane-summary">
-        <Facts cardKey={key} detail={detail} />
+        <Facts card={card} detail={detail} />
         <TaskNotes card={card} insight={insight} />
         <Steps
           cardKey={key}

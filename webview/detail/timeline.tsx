@@ -29,10 +29,17 @@ function moment(at: string): string {
   return new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 }
 
-function Entry({ cardKey, entry }: { cardKey: string; entry: TimelineEntry }): ReactNode {
+interface EntryProps {
+  cardKey: string;
+  entry: TimelineEntry;
+  previous: TimelineEntry | undefined;
+}
+
+/** Steps come in bursts, so only the first of each minute shows its time. */
+function Entry({ cardKey, entry, previous }: EntryProps): ReactNode {
   const { kind, tone, summary, detail, actor, at, costUsd, log, commit } = entry;
   return (
-    <li data-kind={kind}>
+    <li data-kind={kind} title={moment(at)}>
       <Icon name={ICONS[kind] ?? 'circle-small-filled'} tone={tone} />
       <div>
         <div>
@@ -40,7 +47,7 @@ function Entry({ cardKey, entry }: { cardKey: string; entry: TimelineEntry }): R
         </div>
         {detail && <div className="entry-detail muted">{detail}</div>}
         <div className="entry-facts muted">
-          <time dateTime={at}>{moment(at)}</time>
+          {(!previous || moment(previous.at) !== moment(at)) && <time dateTime={at}>{moment(at)}</time>}
           {costUsd !== undefined && <span>{dollars(costUsd)}</span>}
           {log && (
             <button type="button" className="link" onClick={() => void act(cardKey, { do: 'open-log', log })}>
@@ -78,7 +85,7 @@ export function TimelineSection({
       ) : (
         <ol className="timeline">
           {entries.map((entry, index) => (
-            <Entry key={index} cardKey={cardKey} entry={entry} />
+            <Entry key={index} cardKey={cardKey} entry={entry} previous={entries[index - 1]} />
           ))}
         </ol>
       )}

@@ -14,7 +14,7 @@ import './graph.css';
 
 const MARKS = {
   critical: { label: 'critical path', icon: 'zap', tone: 'info' },
-  blocker: { label: 'blocks others', icon: 'stop-circle', tone: 'warning' },
+  blocker: { label: 'blocks others, and waits for none', icon: 'stop-circle', tone: 'warning' },
   cycle: { label: 'in a cycle', icon: 'sync', tone: 'bad' },
 } as const;
 type Mark = keyof typeof MARKS;
@@ -36,9 +36,11 @@ function marksOf(graph: GraphView, cards: ReadonlyMap<string, Card>): Marks {
     path.map((key, index) => edgeId(key, path[index + 1] ?? '')),
   );
   const criticalEdges = new Set(steps);
+  const waits = graph.edges.filter((edge) => edge.every(open));
+  const waiting = new Set(waits.map(([, to]) => to));
   const members = {
     critical: new Set(graph.criticalPaths.flat()),
-    blocker: new Set(graph.edges.filter((edge) => edge.every(open)).map(([from]) => from)),
+    blocker: new Set(waits.map(([from]) => from).filter((key) => !waiting.has(key))),
     cycle: cycleOf,
   };
   return {

@@ -5,8 +5,8 @@ import { some } from '../../core/words';
 import { configuredSeat, pickTool, type SeatName } from '../../host/agents/tools';
 import { loadBoard } from '../../host/board-files';
 import { Git } from '../../host/git';
-import { bundledFiles } from '../../host/media';
 import { readRole, roleNames } from '../../host/roles';
+import { loadPack, processLayer } from '../../host/scaffold/packs';
 import { rolePath } from '../../host/territory';
 import type { Workspace } from '../../host/workspace';
 import { mainCheckout } from '../../host/worktrees';
@@ -25,6 +25,11 @@ function byName(mentions: Mention[]): [what: string, where: string][] {
   const places = new Map<string, Set<string>>();
   for (const [what, where] of mentions) places.set(what, (places.get(what) ?? new Set<string>()).add(where));
   return [...places].map(([what, where]) => [what, some([...where], 3)]);
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }
 
 /** Reading the config is the test: it throws what is wrong. */
@@ -55,9 +60,14 @@ export const deadGlobs: Examination = async ({ ws }) => {
       .flatMap(([name, { paths }]) => paths.map((glob): Mention => [glob, `specialists.${name}`])),
     ...generatedPaths.map((glob): Mention => [glob, 'generatedPaths']),
   ]);
+  const packs = ws.config.packs.flatMap((name) => loadPack(name, ws.root) ?? []);
+  const offered = new Set(packs.flatMap(({ settings }) => textsIn(settings)));
+  const ofPacks = inConfig.map(([glob]) => glob).filter((glob) => offered.has(glob));
+  const isBundled = (role: string): boolean =>
+    [processLayer(), ...packs].some((layer) => layer.files.has(rolePath(role)));
   const tasks = openTasks(ws);
   const lost = roleNames(ws.root)
-    .filter((name) => !bundledFiles('roles').has(`${name}.md`) || tasks.some(({ role }) => role === name))
+    .filter((name) => !isBundled(name) || tasks.some(({ role }) => role === name))
     .map((name) => ({ name, territory: readRole(ws.root, name)?.territory ?? [] }))
     .filter(({ territory }) => territory.length > 0 && !files.some(matcher(territory)));
   // A scope that names one file often names it before the task creates it.
@@ -69,13 +79,24 @@ export const deadGlobs: Examination = async ({ ws }) => {
 
   const unlessNew = 'Correct that, unless those files are yet to come.';
   return [
-    ...inConfig.map(([glob, where]) =>
-      problem(
-        'dead-glob',
-        `The glob ${glob} (${where}) matches no tracked file.`,
-        `Correct it in ${CONFIG_PATH}, or take it out.`,
+    ...inConfig
+      .filter(([glob]) => !offered.has(glob))
+      .map(([glob, where]) =>
+        problem(
+          'dead-glob',
+          `The glob ${glob} (${where}) matches no tracked file.`,
+          `Correct it in ${CONFIG_PATH}, or take it out.`,
+        ),
       ),
-    ),
+    ...(ofPacks.length > 0
+      ? [
+          warning(
+            'idle-pack-glob',
+            `A pack brought globs for files that this repository does not have: ${some(ofPacks)}.`,
+            `They do nothing until it does. If yours lie elsewhere, say where in ${CONFIG_PATH}.`,
+          ),
+        ]
+      : []),
     ...lost.map(({ name, territory }) =>
       warning(
         'dead-glob',

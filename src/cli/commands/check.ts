@@ -1,8 +1,8 @@
 import { runTaskChecks } from '../../actions/check';
 import { logFileOf } from '../../host/checks';
+import { describeCheck } from '../../core/ledger/describe-check';
 import { ID_HELP } from '../arguments';
 import type { Define } from '../cli';
-import { describeCheck } from '../describe';
 
 export const define: Define = (command, cli) => {
   command

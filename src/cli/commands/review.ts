@@ -1,5 +1,8 @@
+import type { Context } from '../../actions/context';
 import { reviewTask, type Opinion, type Reviewed } from '../../actions/review';
+import { showTask } from '../../actions/show';
 import type { Reason } from '../../core/gate/reason';
+import { notFrozen } from '../../core/gate/room';
 import { command as line } from '../../core/gate/subject';
 import { oneLine } from '../../core/words';
 import { ID_HELP } from '../arguments';
@@ -23,12 +26,17 @@ function describeOpinion({ role, seat, verdict, why, fallback, note, usage }: Op
 }
 
 /** Undefined for an approval that counts. */
-function shortfall({ task, verdict, stale, note, opinions }: Reviewed): Reason | undefined {
+async function shortfall(
+  ctx: Context,
+  { task, verdict, stale, note, opinions }: Reviewed,
+): Promise<Reason | undefined> {
   if (verdict === 'changes-requested') {
+    const ruling = notFrozen(await showTask(ctx, task.id));
+    const frozen = Array.isArray(ruling) ? ruling[0] : undefined;
     return {
       code: verdict,
-      message: 'Changes were requested.',
-      fix: `Send the findings back with ${line('start', task, '--resume')}.`,
+      message: `Changes were requested.${frozen ? ` ${frozen.message}` : ''}`,
+      fix: frozen?.fix ?? `Send the findings back with ${line('start', task, '--resume')}.`,
     };
   }
   const again = `Run ${line('review', task)} again.`;
@@ -64,7 +72,7 @@ export const define: Define = (command, cli) => {
       const data = { id: task.id, verdict, stale, opinions, findings };
       const text = (): string =>
         [...opinions.map(describeOpinion), ...findings.map(describeFinding)].join('\n');
-      const reason = shortfall(reviewed);
+      const reason = await shortfall(cli.cancellable, reviewed);
       if (!reason) {
         cli.print({ ok: true, ...data }, () => `${text()}\n${task.id} is approved.`);
         return;

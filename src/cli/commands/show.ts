@@ -1,11 +1,12 @@
 import { type Shown, showTask, specChange } from '../../actions/show';
 import { blockersOf } from '../../core/graph';
 import { lastOf, receiptOf } from '../../core/ledger/history';
+import { describeCheck } from '../../core/ledger/describe-check';
 import { taskJson } from '../../core/task/json';
 import { bodyOf } from '../../core/task/spec';
 import { ID_HELP } from '../arguments';
 import type { Define } from '../cli';
-import { describeCheck, describeFinding, table } from '../describe';
+import { describeFinding, table } from '../describe';
 
 function describe(
   { task, status, standing, board, branch, worktree, rounds, config, checks, findings, text }: Shown,

@@ -63,6 +63,23 @@ export function ledgerDamage({ task, ledger }: Pick<Subject, 'task' | 'ledger'>)
   }));
 }
 
+/** No agent reviews the same code again until a finding is answered, so before that the way on is back. */
+function rejected({ task, ledger }: Subject, review: RecordOf<'reviewed'>): Reason {
+  const reason = needsReview(
+    task,
+    'changes-requested',
+    'The last review requested changes.',
+    'Fix what it found. ',
+  );
+  if (since(ledger, (record) => record === review).records.some(({ type }) => type === 'answered'))
+    return reason;
+  return {
+    ...reason,
+    fix: `Send the findings back with ${command('start', task, '--resume')}, or review it yourself with ${command('verdict', task, 'approve --note "…"')}.`,
+    remedies: [{ do: 'send-back' }, { do: 'review-myself' }],
+  };
+}
+
 export const approved = onWork((work, subject) => {
   const { task, ledger, config, board } = subject;
   if (ledger.damage.length > 0) return ledgerDamage(subject);
@@ -70,7 +87,7 @@ export const approved = onWork((work, subject) => {
   if (!last) return [unreviewed(task)];
   if (last.verdict !== 'approve') {
     return last.code === work.code
-      ? [needsReview(task, 'changes-requested', 'The last review requested changes.', 'Fix what it found. ')]
+      ? [rejected(subject, last)]
       : [
           needsReview(
             task,
@@ -113,9 +130,14 @@ export const approved = onWork((work, subject) => {
 });
 
 export function criteriaMet({ task }: Pick<Subject, 'task'>): Reason[] {
-  const open = task.criteria.filter(({ checked }) => !checked).length;
-  if (open === 0) return [];
-  const message = `${open} of ${task.criteria.length} criteria ${open === 1 ? 'is' : 'are'} not ticked.`;
+  const open = task.criteria.flatMap(({ checked }, index) => (checked ? [] : String(index + 1)));
+  if (open.length === 0) return [];
+  const message =
+    open.length === task.criteria.length
+      ? 'No criterion is ticked yet.'
+      : open.length === 1
+        ? `Criterion ${some(open)} is not ticked.`
+        : `Criteria ${some(open)} are not ticked.`;
   const fix = 'A review ticks the criteria that it finds met.';
   return [{ code: 'criteria-unmet', message, fix, agentFix: fix, remedies: [{ do: 'review-myself' }] }];
 }

@@ -14,6 +14,7 @@ export type Remedy =
   | { do: 'check' }
   | { do: 'review-myself' }
   | { do: 'run-reviewer' }
+  | { do: 'send-back' }
   | { do: 'attest' }
   | { do: 'override' };
 

@@ -4,7 +4,10 @@ import { verdictsOf } from '../../core/ledger/history';
 import { isBefore, STATES } from '../../core/task/task';
 import type { Entry, Host } from '../api';
 
-const READING_MS = 400;
+const REGISTERING = { withinMs: 6000, everyMs: 50 };
+
+/** The step that each milestone completes, as the manifest's `completionEvents` say. */
+const STEPS = { backlog: 'task', ready: 'approve', active: 'start', verdict: 'review', done: 'land' };
 
 function milestonesOf({ repo, task }: Entry): string[] {
   const wasJudged =
@@ -12,15 +15,26 @@ function milestonesOf({ repo, task }: Entry): string[] {
   return [...STATES.filter((state) => !isBefore(task.state, state)), ...(wasJudged ? ['verdict'] : [])];
 }
 
-/** The editor reads extensions' walkthroughs only once it is asked for one, and meanwhile shows its own. */
-function walkthroughOpener(id: string): () => Promise<void> {
-  const open = (): Thenable<unknown> =>
-    vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
-  let read: Thenable<void> | undefined;
-  return async () => {
-    await (read ??= open().then(() => sleep(READING_MS)));
-    await open();
-  };
+function mark(step: string, done: boolean): Promise<boolean> {
+  const marking = vscode.commands.executeCommand(`welcome.markStep${done ? 'Complete' : 'Incomplete'}`, step);
+  return Promise.resolve(marking).then(
+    () => true,
+    () => false,
+  );
+}
+
+/**
+ * The editor registers walkthroughs only once something asks about one. Until then it opens its own instead,
+ * refuses to mark a step, and misses each milestone that is reached.
+ */
+async function openWalkthrough({ extension, boards }: Host, reached: ReadonlySet<string>): Promise<void> {
+  const id = `${extension.extension.id}#start`;
+  const deadline = Date.now() + REGISTERING.withinMs;
+  while (!(await mark(`${id}#initialize`, false)) && Date.now() < deadline) await sleep(REGISTERING.everyMs);
+  await mark(`${id}#initialize`, boards.repositories.length > 0);
+  for (const [milestone, step] of Object.entries(STEPS))
+    if (reached.has(milestone)) await mark(`${id}#${step}`, true);
+  await vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
 }
 
 /** The walkthrough's steps tick themselves from the board, by whichever route a task got there. */
@@ -36,6 +50,6 @@ export function followWalkthrough(host: Host): vscode.Disposable {
     }
   };
   for (const repo of host.boards.repositories) follow(repo.entries());
-  host.command('getStarted', walkthroughOpener(`${host.extension.extension.id}#start`));
+  host.command('getStarted', () => openWalkthrough(host, reached));
   return host.boards.onDidChange(({ put }) => follow(put));
 }
