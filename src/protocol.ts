@@ -252,6 +252,8 @@ const draft = v.object({
 
 const toHost = v.variant('type', [
   v.object({ type: v.literal('ready') }),
+  /** The cards of `board` are on screen. */
+  v.object({ type: v.literal('painted') }),
   v.object({ type: v.literal('watch-cards'), keys: v.array(key) }),
   v.object({ type: v.literal('watch-drag'), key: v.nullable(key) }),
   v.object({ type: v.literal('watch-detail'), key: v.nullable(key) }),
@@ -272,7 +274,7 @@ const toHost = v.variant('type', [
 const toView = v.variant('type', [
   /**
    * Replaces all cards. A large board starts with the top of each column (lowest ids; highest in done) and
-   * `complete: false`; the rest follows in patches, the last with `complete: true`.
+   * `complete: false`; once they are `painted` the rest follows in patches, the last with `complete: true`.
    */
   v.object({ type: v.literal('board'), workspace, cards: v.array(card), complete: flag }),
   /** Applied as one step, removals first. */

@@ -1,4 +1,4 @@
-import { useSyncExternalStore, type ReactNode } from 'react';
+import { useDeferredValue, useSyncExternalStore, type ReactNode } from 'react';
 import { duration } from './words';
 
 const MINUTE = 60_000;
@@ -14,8 +14,10 @@ export function Elapsed({ since }: { since: string }): ReactNode {
     const ms = Date.now() - Date.parse(since);
     return ms >= MINUTE ? duration(ms) : 'now';
   });
+  // The first use of `Intl` is slow enough to hold up the first frame.
+  const exact = useDeferredValue(since, '');
   return (
-    <time className="muted" dateTime={since} title={new Date(since).toLocaleString()}>
+    <time className="muted" dateTime={since} title={exact && new Date(exact).toLocaleString()}>
       {text}
     </time>
   );

@@ -8,7 +8,8 @@ const UNITS = [
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const numeral = (count: number): string => count.toLocaleString('en');
+/** Not by `Intl`, whose first use would hold up the first frame. */
+export const numeral = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 
 /** In the largest unit that fits, such as `3h`. */
 export function duration(ms: number): string {

@@ -1,12 +1,12 @@
 import type { LiveAgent } from './agent/live';
-import type { Board } from './board';
+import type { Board, Entry } from './board';
 import type { Gate, Standing } from './gate/reason';
 import { hasCriteria, hasScope, noOpenQuestions, readable, specApproved } from './gate/spec';
 import { NOT_INSPECTED, type Subject } from './gate/subject';
 import { dependenciesOf } from './graph';
 import { isFrozen, lastOf, rejectedRounds } from './ledger/history';
 import type { LedgerRecord } from './ledger/record';
-import type { TaskHead } from './task/task';
+
 import { oneLine, plural } from './words';
 
 const MINUTE = 60_000;
@@ -177,8 +177,9 @@ export class Waiting {
 
   constructor(private readonly board: Board) {}
 
-  add(task: TaskHead): void {
-    if (task.state === 'done') return;
+  add(entry: Entry): void {
+    if (entry.state === 'done') return;
+    const task = entry.head();
     for (const { id } of dependenciesOf(this.board, task)) this.link(id, task.id);
     for (const { id, state } of task.parent === undefined ? [] : this.board.find(task.parent))
       if (state !== 'done') this.link(task.id, id);

@@ -2,13 +2,14 @@ import { groupBy } from './group';
 import { Fault } from './outcome';
 import { stateOfPath } from './paths';
 import { readHead } from './task/head';
-import { looseId, numberOf, sortedById } from './task/ids';
+import { IdIndex } from './task/id-index';
+import { sortedById } from './task/ids';
 import { readTask } from './task/read';
 import type { State, Task, TaskHead } from './task/task';
 import { withTwins } from './task/twins';
 import { some } from './words';
 
-/** One task file. Its head and its whole are read only when asked for, and then once. */
+/** One task file. Its head and its whole are read only when asked for. */
 export interface Entry {
   id: string;
   path: string;
@@ -29,18 +30,20 @@ const PLAIN_OPENING = /^---\r?\nid: *([A-Za-z]+-\d+) *\r?\n(?![ \t])/;
 
 class LazyEntry implements Entry {
   private whole?: Task;
+  private namesParent?: boolean;
 
   constructor(
     readonly id: string,
     readonly path: string,
     readonly state: State,
     private readonly text: string,
+    private readonly keepsWhole: boolean,
     private front?: TaskHead,
   ) {}
 
   get mayHaveParent(): boolean {
     if (this.front) return this.front.parent !== undefined;
-    return /^["']?parent/im.test(this.text.slice(0, this.text.indexOf('\n---')));
+    return (this.namesParent ??= /^["']?parent/im.test(this.text.slice(0, this.text.indexOf('\n---'))));
   }
 
   head(): TaskHead {
@@ -48,45 +51,40 @@ class LazyEntry implements Entry {
   }
 
   task(): Task {
-    return (this.whole ??= readTask(this.path, this.text)) as Task;
+    const task = this.whole ?? readTask(this.path, this.text);
+    if (this.keepsWhole) this.whole = task;
+    return task as Task;
   }
 }
 
-/** Undefined when the file is not a task. */
-export function lazyEntry(path: string, text: string): Entry | undefined {
+/** Undefined when the file is not a task. A parsed task is larger than its text, so a process that stays may not keep it. */
+export function lazyEntry(path: string, text: string, keepsWhole = true): Entry | undefined {
   const state = stateOfPath(path);
   if (state === undefined) return undefined;
   const opening = PLAIN_OPENING.exec(text)?.[1];
   if (opening !== undefined && path.startsWith(`/${opening}-`, path.lastIndexOf('/')))
-    return new LazyEntry(opening, path, state, text);
+    return new LazyEntry(opening, path, state, text, keepsWhole);
   const head = readHead(path, text)?.head;
-  return head && new LazyEntry(head.id, path, state, text, head);
+  return head && new LazyEntry(head.id, path, state, text, keepsWhole, head);
 }
 
 /** Every task at one moment. Immutable, so that what it works out it can keep. */
 export class Board {
-  private readonly byId: Map<string, Entry[]>;
-  private byLooseId?: Map<string, Entry[]>;
-  private byNumber?: Map<string, Entry[]>;
+  private readonly ids: IdIndex<Entry>;
   private byParent?: Map<string, Entry[]>;
   private byState?: Map<string, Entry[]>;
 
   constructor(readonly entries: readonly Entry[]) {
-    this.byId = groupBy(entries, (entry) => entry.id.toLowerCase());
+    this.ids = new IdIndex(entries);
   }
 
   static of(tasks: Iterable<Task>): Board {
     return new Board(Array.from(tasks, entryOf));
   }
 
-  /** The files that a reference could mean: `7`, `007` and `task-007` all find TASK-007. An exact id wins. */
+  /** The files that a reference could mean, in any spelling of an id. */
   find(ref: string): Entry[] {
-    const exact = this.byId.get(ref.toLowerCase());
-    if (exact) return exact;
-    this.byLooseId ??= groupBy(this.entries, (entry) => looseId(entry.id));
-    this.byNumber ??= groupBy(this.entries, (entry) => numberOf(entry.id));
-    const loose = looseId(ref.trim().replace(/^#/, ''));
-    return this.byLooseId.get(loose) ?? this.byNumber.get(loose) ?? [];
+    return this.ids.find(ref);
   }
 
   /** The one task that a user means, by id or by its file's path. Throws if there is none, or several. */
@@ -99,8 +97,7 @@ export class Board {
     // One look-up does not pay for indexing the whole board.
     const digits = /[1-9]\d*$/.exec(ref)?.[0] ?? '';
     const found =
-      this.byId.get(ref.toLowerCase()) ??
-      new Board(this.entries.filter(({ id }) => id.endsWith(digits))).find(ref);
+      this.ids.exactly(ref) ?? new IdIndex(this.entries.filter(({ id }) => id.endsWith(digits))).find(ref);
     const [entry, ...others] = found.length > 0 ? found : this.entries.filter(({ path }) => path === ref);
     if (!entry)
       throw new Fault('unknown-task', `There is no task ${ref}.`, 'See the ids with `workgate list`.');
@@ -116,7 +113,7 @@ export class Board {
 
   /** The task, with a problem added if another file has its id. */
   withTwins(task: Task): Task {
-    return withTwins(task, this.byId.get(task.id.toLowerCase()));
+    return withTwins(task, this.ids.exactly(task.id));
   }
 
   inState(state: State): Entry[] {

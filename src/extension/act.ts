@@ -5,7 +5,7 @@ import { Fault, type Outcome, reasonOf } from '../core/outcome';
 import { isBefore, type State } from '../core/task/task';
 import { logFileOf } from '../host/checks';
 import { inside } from '../host/files';
-import type { Action } from '../protocol';
+import { type Action, cardKey } from '../protocol';
 import { wordingOf } from '../wording';
 import type { Agents } from './agents';
 import type { Native } from './api';
@@ -98,7 +98,7 @@ async function perform(parts: Parts, entry: Entry, action: Action): Promise<Outc
   const { jobs, agents } = parts;
   const { task } = entry;
   // Of two files with one id, only the path says which is meant.
-  const ref = task.problems.some(({ code }) => code === 'duplicate-id') ? task.path : task.id;
+  const ref = entry.key === cardKey(entry.repo.id, task.id) ? task.id : task.path;
   const run = <Name extends ActionName>(...call: Call<Name>): Promise<Outcome> =>
     jobs.runOn(entry, wordingOf(action).doing ?? '', ...call);
 

@@ -16,6 +16,9 @@ export interface Job extends Partial<Pick<JobListener, 'progress' | 'report'>> {
   signal?: AbortSignal;
 }
 
+/** An action reads the whole board, and only the end of its thread gives that memory back. */
+const IDLE_MS = 10_000;
+
 /** Work on one task that shows on its card. */
 export interface TaskJob {
   entry: Entry;
@@ -32,6 +35,7 @@ export class Jobs implements vscode.Disposable {
   private readonly onTasks = new Map<string, TaskJob>();
   private readonly output = vscode.window.createOutputChannel('Workgate Checks');
   private count = 0;
+  private idle?: NodeJS.Timeout;
 
   constructor(
     private readonly terminals: Terminals,
@@ -52,6 +56,7 @@ export class Jobs implements vscode.Disposable {
   ): Result<Name> {
     if (!vscode.workspace.isTrusted) return { ok: false, reasons: [UNTRUSTED] };
     const id = ++this.count;
+    clearTimeout(this.idle);
     const ended = this.thread.call('run', id, repo.root, name, args).then(
       (result) => result as ResultOf<Name>,
       (error: unknown): Refusal => ({ ok: false, reasons: [reasonOf(error)] }),
@@ -61,6 +66,7 @@ export class Jobs implements vscode.Disposable {
     this.running.set(id, { repo, job, ended });
     const result = await ended;
     this.running.delete(id);
+    if (this.running.size === 0) this.idle = setTimeout(() => this.thread.dispose(), IDLE_MS);
     job.signal?.removeEventListener('abort', cancel);
     return result;
   }

@@ -1,6 +1,7 @@
 import { applyPatch, structuredPatch } from 'diff';
 import * as vscode from 'vscode';
 import { reasonOf } from '../core/outcome';
+import { readText } from '../host/files';
 import type { Boards, Entry } from './api';
 import { plain } from './text';
 
@@ -18,10 +19,21 @@ function rebased(saved: string, unsaved: string, moved: string): string | false 
   return applyPatch(normalized(moved), edits);
 }
 
-async function carryEdits(old: vscode.TextDocument, before: Entry, after: Entry): Promise<boolean> {
+/** For each task file with unsaved edits, its text from before the first of them. */
+const savedTexts = new WeakMap<vscode.TextDocument, string | undefined>();
+
+function noteSavedText(document: vscode.TextDocument): void {
+  const { isDirty, languageId, uri } = document;
+  if (!isDirty) savedTexts.delete(document);
+  else if (languageId === 'markdown' && uri.scheme === 'file' && !savedTexts.has(document))
+    savedTexts.set(document, readText(uri.fsPath));
+}
+
+async function carryEdits(old: vscode.TextDocument, after: Entry): Promise<boolean> {
   const moved = await vscode.workspace.openTextDocument(after.uri);
   const version = old.version;
-  const text = !moved.isDirty && rebased(before.text, old.getText(), after.text);
+  const saved = savedTexts.get(old);
+  const text = !moved.isDirty && saved !== undefined && rebased(saved, old.getText(), moved.getText());
   if (text === false) return false;
   const edit = new vscode.WorkspaceEdit();
   edit.replace(moved.uri, new vscode.Range(0, 0, moved.lineCount, 0), text);
@@ -54,7 +66,7 @@ async function follow(before: Entry, after: Entry): Promise<void> {
   const selection = vscode.window.visibleTextEditors.find(({ document }) => isOld(document))?.selection;
   const unsaved = vscode.workspace.textDocuments.find((document) => document.isDirty && isOld(document));
 
-  if (unsaved && !(await carryEdits(unsaved, before, after))) return void offerComparison(before, after);
+  if (unsaved && !(await carryEdits(unsaved, after))) return void offerComparison(before, after);
   for (const place of places) {
     await vscode.commands.executeCommand('vscode.open', after.uri, { ...place, selection });
   }
@@ -96,5 +108,11 @@ export function followMovedFiles(boards: Boards, log: vscode.LogOutputChannel): 
   const saves = vscode.workspace.onDidSaveTextDocument(({ uri }) =>
     origins.delete(boards.byUri(uri)?.key ?? ''),
   );
-  return vscode.Disposable.from(changes, saves);
+  vscode.workspace.textDocuments.forEach(noteSavedText);
+  return vscode.Disposable.from(
+    changes,
+    saves,
+    vscode.workspace.onDidOpenTextDocument(noteSavedText),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => noteSavedText(document)),
+  );
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import type { Item, News } from '../../src/extension/worker/messages.ts';
+import type { News, Summary } from '../../src/extension/worker/messages.ts';
 import { Queries } from '../../src/extension/worker/queries.ts';
 import { Reader } from '../../src/extension/worker/reader.ts';
 import { boardRepo, emptyFolder, type Repo } from '../support/repo.ts';
@@ -11,7 +11,7 @@ const soon = <T>(read: () => T) => expect.poll(read, { timeout: 30_000 });
 
 /** A reader on real files, and the cards of a host that applies what it says. */
 async function follow(repo: Repo) {
-  const cards = new Map<string, Item>();
+  const cards = new Map<string, Summary>();
   const [news, warnings]: [News[], string[]] = [[], []];
   const twoColumns: string[] = [];
   const tell = async (told: News) => {
@@ -19,7 +19,7 @@ async function follow(repo: Repo) {
     if (told.about !== 'tasks') return;
     for (const key of told.removed) cards.delete(key);
     for (const item of told.put) cards.set(item.key, item);
-    const ids = [...cards.values()].map(({ task }) => task.id);
+    const ids = [...cards.values()].map(({ id }) => id);
     twoColumns.push(...ids.filter((id, index) => ids.indexOf(id) < index));
   };
   const reader = new Reader({ id: 'r', folder: repo.root, trusted: true }, tell, (text) =>
@@ -34,7 +34,7 @@ async function follow(repo: Repo) {
   await soon(() => news.some(({ about }) => about === 'gates')).toBe(true);
   const card = (id: string) => cards.get(`r\t${id}`);
   const sent = () =>
-    news.splice(0).flatMap((told) => (told.about === 'tasks' ? told.put.map(({ task }) => task.id) : []));
+    news.splice(0).flatMap((told) => (told.about === 'tasks' ? told.put.map(({ id }) => id) : []));
   return { reader, cards, card, news, sent, twoColumns };
 }
 
@@ -50,7 +50,7 @@ test('an edit sends that card alone, and a move also those that waited for it', 
   expect(card('A-2')).toMatchObject({ blockedBy: ['A-1'], derived: 'blocked' });
 
   repo.edit('work/backlog/A-3.md', 'Task A-3', 'Renamed');
-  await soon(() => card('A-3')?.task.title).toBe('Renamed');
+  await soon(() => card('A-3')?.title).toBe('Renamed');
   expect(new Set(sent())).toEqual(new Set(['A-3']));
 
   repo.git('mv', 'work/review/A-1.md', 'work/done/');
@@ -66,7 +66,7 @@ test('a card that keeps moving is never in two columns', async () => {
   for (let step = 0; step < 24; step++) {
     const [from, to] = [states[step % 4], states[(step + 1) % 4]];
     renameSync(repo.path(`work/${from}/A-1.md`), repo.path(`work/${to}/A-1.md`));
-    await soon(() => card('A-1')?.task.state).toBe(to);
+    await soon(() => card('A-1')?.state).toBe(to);
   }
   expect(twoColumns).toEqual([]);
 });
@@ -75,12 +75,12 @@ test('two files with one id are two cards with a problem, until one goes', async
   const repo = boardRepo(undefined, { 'work/backlog/A-1-one.md': file('A-1') });
   const { cards, card } = await follow(repo);
   repo.write('work/backlog/A-1-two.md', file('A-1'));
-  await soon(() => [...cards.values()].map(({ task }) => task.problems[0]?.code)).toEqual([
-    'duplicate-id',
-    'duplicate-id',
+  await soon(() => [...cards.values()].map(({ problem }) => problem)).toEqual([
+    expect.stringContaining('has the id A-1 too'),
+    expect.stringContaining('has the id A-1 too'),
   ]);
   rmSync(repo.path('work/backlog/A-1-two.md'));
-  await soon(() => card('A-1')?.task.problems).toEqual([]);
+  await soon(() => card('A-1')).toMatchObject({ problem: undefined });
   expect(cards.size).toBe(1);
 });
 
@@ -88,14 +88,14 @@ test('a subfolder that moves as one takes its cards along', async () => {
   const repo = boardRepo(undefined, { 'work/backlog/phase/A-1.md': file('A-1'), 'work/ready/.gitkeep': '' });
   const { card } = await follow(repo);
   renameSync(repo.path('work/backlog/phase'), repo.path('work/ready/phase'));
-  await soon(() => card('A-1')?.task.path).toBe('work/ready/phase/A-1.md');
+  await soon(() => card('A-1')?.path).toBe('work/ready/phase/A-1.md');
 });
 
 test('a board that is created later is found, and so is its repository', async () => {
   const folder = emptyFolder();
   const { card, news } = await follow(folder);
   folder.write('work/backlog/A-1.md', file('A-1'));
-  await soon(() => card('A-1')?.task.state).toBe('backlog');
+  await soon(() => card('A-1')?.state).toBe('backlog');
   await soon(() => news.findLast((told) => told.about === 'overview')?.overview).toMatchObject({
     hasBoard: true,
     usesGit: false,
@@ -139,6 +139,35 @@ test('while another branch is checked out, a running task says that its writes w
   await soon(why).toContain('started on main');
   repo.git('switch', '-q', 'main');
   await soon(why).toBeUndefined();
+});
+
+test('a need follows its task, its gate, what waits for it and what the window is doing', async () => {
+  const repo = boardRepo({});
+  const { id } = repo.submitted();
+  const { reader, news } = await follow(repo);
+  const key = `r\t${id}`;
+  const need = () => news.findLast((told) => told.about === 'needs' && told.needs.has(key))?.needs.get(key);
+  await soon(need).toMatchObject({ kind: 'review', blocks: 0 });
+
+  repo.write('work/backlog/A-1.md', file('A-1', `depends_on: [${id}]\n`));
+  await soon(need).toMatchObject({ kind: 'review', blocks: 1 });
+
+  for (const occupation of [
+    { busy: [id], queueRunning: false },
+    { busy: [], queueRunning: true },
+  ]) {
+    new Queries(reader).occupy(occupation);
+    await soon(need).toBeUndefined();
+    new Queries(reader).occupy({ busy: [], queueRunning: false });
+    await soon(need).toMatchObject({ kind: 'review', blocks: 1 });
+  }
+
+  const { path } = repo.show(id);
+  repo.write('work/done/.gitkeep', '');
+  renameSync(repo.path(path), repo.path(path.replace('review', 'done')));
+  await soon(need).toMatchObject({ kind: 'invalid' });
+  rmSync(repo.path(path.replace('review', 'done')));
+  await soon(need).toBeUndefined();
 });
 
 test('search takes every character as itself', async () => {

@@ -177,8 +177,9 @@ describe('ranking', () => {
 
   function waitingOn(fronts: string[]) {
     const tasks = fronts.map((front, n) => taskIn('backlog', SPEC, `T-${n}`, `${front}\n`));
-    const waiting = new Waiting(Board.of(tasks));
-    for (const task of tasks) waiting.add(task);
+    const board = Board.of(tasks);
+    const waiting = new Waiting(board);
+    for (const entry of board.entries) waiting.add(entry);
     return waiting;
   }
 

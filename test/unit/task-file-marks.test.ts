@@ -3,8 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { Board } from '../../src/core/board.ts';
 import { configSchema } from '../../src/core/config/schema.ts';
 import { readTask } from '../../src/core/task/read.ts';
-import { fieldAt, fieldsOf, namedBy, wordsOf } from '../../src/extension/native/task-file/fields.ts';
-import { marksOf, smallestEdit } from '../../src/extension/native/task-file/marks.ts';
+import { fieldAt, fieldsOf, namedBy, smallestEdit, wordsOf } from '../../src/core/task/fields.ts';
+import { marksOf } from '../../src/core/marks.ts';
 import { ledgerOf, PERSON } from './story.ts';
 
 const SOUND = `---

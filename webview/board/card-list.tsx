@@ -1,5 +1,13 @@
 import { defaultRangeExtractor, useVirtualizer, type Range, type Virtualizer } from '@tanstack/react-virtual';
-import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, type ReactNode } from 'react';
+import {
+  useCallback,
+  useDeferredValue,
+  useEffect,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  type ReactNode,
+} from 'react';
 import type { State } from '../../src/core/task/task';
 import type { Card } from '../../src/protocol';
 import { place } from '../state/place';
@@ -44,7 +52,8 @@ export function CardList({ state, cards }: { state: State; cards: Card[] }): Rea
     getItemKey: useCallback((index: number) => cards[index]?.key ?? index, [cards]),
     estimateSize: () => USUAL_CARD_HEIGHT,
 
-    overscan: 2,
+    // The first frame holds only what is in view.
+    overscan: useDeferredValue(2, 0),
     gap: 6,
     paddingStart: 2,
     paddingEnd: 8,

@@ -5,6 +5,7 @@ import { DetailPane } from '../detail/pane';
 import { Flow } from '../flow/flow';
 import { DependencyGraph } from '../graph/graph';
 import { send } from '../channel';
+import { afterPaint } from '../paint';
 import { board } from '../state/board';
 import { filterCards } from '../state/cards';
 import { feedback } from '../state/feedback';
@@ -52,7 +53,7 @@ function Workspace({ workspace }: { workspace: WorkspaceView }): ReactNode {
   const drawn = complete || all.sorted.length > 0;
   useEffect(() => {
     // For the benchmark and the profiler: the frame that first holds cards, or an empty board.
-    if (drawn) requestAnimationFrame(() => setTimeout(() => performance.mark('board-drawn')));
+    if (drawn) afterPaint(() => performance.mark('board-drawn'));
   }, [drawn]);
   const narrowed = cards !== all.sorted;
   const searching = query.trim() !== '' && matches?.query !== query;

@@ -1,7 +1,8 @@
 import type { Card, Insight, ToView } from '../../src/protocol';
 import { cancelDrag } from '../board/drag';
-import type { Answer } from '../channel';
+import { type Answer, send } from '../channel';
 import { openDetail, revealCard } from '../navigate';
+import { afterPaint } from '../paint';
 import { board } from './board';
 import { NO_CARDS, patchCards } from './cards';
 import { announce, announceRefusal, feedback, setRefusal } from './feedback';
@@ -48,6 +49,7 @@ export function receive(message: Exclude<ToView, Answer>): void {
     case 'board': {
       const { workspace, cards, complete } = message;
       board.set({ workspace, cards: patchCards(NO_CARDS, cards, []), complete });
+      afterPaint(() => send({ type: 'painted' }));
       break;
     }
     case 'patch':

@@ -121,7 +121,7 @@ export class Boards implements vscode.Disposable {
     this.byId.delete(repo.id);
     this.reader.call('close', repo.handle).catch(this.warn);
     const removed = Array.from(repo.entries(), ({ key }) => key);
-    this.changes.fire({ repo, put: [], removed, replaced: [], gates: true });
+    this.changes.fire({ repo, put: [], removed, replaced: [], gates: true, needs: true });
   }
 
   private receive(handle: number, news: News): void {

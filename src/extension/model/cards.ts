@@ -8,21 +8,30 @@ function agentView({ status, seat, since, guarded, running, detail }: LiveAgent)
 }
 
 export function cardOf(entry: Entry): Card {
-  const { repo, key, task, item } = entry;
-  const { id, title, state, role, priority, parent, labels, criteria } = task;
+  const { repo, task } = entry;
+  const { key, id, title, state, role, priority, parent, labels, criteria, blockedBy, derived, frozen } =
+    task;
   const agent = repo.agent(id);
   const isUnderWay = state === 'active' || state === 'review';
   return {
-    ...{ key, repo: repo.id, id, title, state, role, priority, parent, labels },
-    criteria: { met: criteria.filter(({ checked }) => checked).length, total: criteria.length },
-    blockedBy: item.blockedBy,
-    derived: item.derived,
-    frozen: item.frozen,
-    problem: task.problems[0]?.message,
+    key,
+    repo: repo.id,
+    id,
+    title,
+    state,
+    role,
+    priority,
+    parent,
+    labels,
+    criteria,
+    blockedBy,
+    derived,
+    frozen,
+    problem: task.problem,
     standing: repo.standing(entry),
     agent: agent && (isUnderWay || agent.running) ? agentView(agent) : undefined,
     progress: repo.progress(id),
-    queueWait: item.frozen ? undefined : repo.queueWait(id),
+    queueWait: frozen ? undefined : repo.queueWait(id),
     writesWait: repo.overview.writesWait.get(id),
   };
 }

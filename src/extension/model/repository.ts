@@ -1,37 +1,37 @@
 import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
+
 import * as vscode from 'vscode';
 import type { QueueReport } from '../../actions/run';
 import type { LiveAgent } from '../../core/agent/live';
-import { Board } from '../../core/board';
+
 import { parseConfig } from '../../core/config/parse';
 import type { Config } from '../../core/config/schema';
 import { digest } from '../../core/digest';
 import type { Gate, Reason, Standing } from '../../core/gate/reason';
 import type { Ledger } from '../../core/ledger/ledger';
+import { IdIndex } from '../../core/task/id-index';
 import type { State } from '../../core/task/task';
 import { ifExists } from '../../host/files';
 import { readLedger } from '../../host/ledger-files';
 import { openWorkspace, type Workspace } from '../../host/workspace';
 import { type Card, cardKey } from '../../protocol';
+import { differing } from '../differing';
 import { within } from '../within';
 import type { Remote } from '../worker/channel';
-import type { Item, News, Overview } from '../worker/messages';
+import type { CountedNeed, News, Overview, Summary } from '../worker/messages';
 import type { Queries } from '../worker/queries';
 import type { Thread } from './thread';
 
 /** One task file as it was last read. A change to it or its ledger makes a new entry. */
 export class Entry {
   readonly key: string;
-  readonly task: Item['task'];
-  readonly text: string;
 
   constructor(
     readonly repo: Repository,
-    readonly item: Item,
+    readonly task: Summary,
   ) {
-    ({ key: this.key, task: this.task, text: this.text } = item);
+    this.key = task.key;
   }
 
   get uri(): vscode.Uri {
@@ -49,6 +49,8 @@ export interface Change {
   replaced: Entry[];
   /** Refs, config or other tasks changed, so any gate may have. */
   gates: boolean;
+  /** What some task asks of a person changed. */
+  needs: boolean;
 }
 
 export type Progress = NonNullable<Card['progress']>;
@@ -88,7 +90,8 @@ export class Repository {
   private agents = new Map<string, LiveAgent>();
   private readonly doneGates = new Map<string, Gate>();
   private queue?: { steps: Map<string, Progress>; waits: Map<string, string> };
-  private built?: Board;
+  private readonly needed = new Map<string, CountedNeed>();
+  private ids?: IdIndex<Summary>;
 
   constructor(
     /** The workspace folder that it was found from. */
@@ -116,10 +119,6 @@ export class Repository {
     return this.overview.roles;
   }
 
-  get board(): Board {
-    return (this.built ??= Board.of(Array.from(this.byKey.values(), ({ task }) => task)));
-  }
-
   get queueRunning(): boolean {
     return this.queue !== undefined;
   }
@@ -142,12 +141,28 @@ export class Repository {
 
   /** Takes an id in any of its spellings. */
   find(ref: string): Entry | undefined {
-    return this.byKey.get(cardKey(this.id, ref)) ?? this.byPath.get(this.board.find(ref)[0]?.path ?? '');
+    const exact = this.byKey.get(cardKey(this.id, ref));
+    if (exact) return exact;
+    this.ids ??= new IdIndex(Array.from(this.byKey.values(), ({ task }) => task));
+    return this.byKey.get(this.ids.find(ref)[0]?.key ?? '');
   }
 
-  /** From memory, unless the task is in done. */
+  /** From the disk. */
   ledger(id: string): Ledger {
-    return this.find(id)?.item.ledger ?? readLedger(this, id);
+    return readLedger(this, id);
+  }
+
+  /** What a task asks of a person now. */
+  need({ key }: Entry): CountedNeed | undefined {
+    return this.needed.get(key);
+  }
+
+  /** The tasks that ask anything. */
+  needs(): (CountedNeed & { entry: Entry })[] {
+    return [...this.needed].flatMap(([key, need]) => {
+      const entry = this.byKey.get(key);
+      return entry ? { ...need, entry } : [];
+    });
   }
 
   agent(id: string): LiveAgent | undefined {
@@ -195,6 +210,7 @@ export class Repository {
   setProgress(id: string, progress: Progress | undefined): void {
     if (progress) this.jobs.set(id, progress);
     else this.jobs.delete(id);
+    this.tellOccupation();
     this.changed({ put: this.withIds([id]) });
   }
 
@@ -206,6 +222,7 @@ export class Repository {
       steps: new Map([...report.reviewing.map(step('Reviewing')), ...report.landing.map(step('Landing'))]),
       waits: new Map(report.waiting.map(({ task, reason }) => [task, reason.message])),
     };
+    this.tellOccupation();
     const ids = [
       ...differing(before?.steps, this.queue?.steps),
       ...differing(before?.waits, this.queue?.waits),
@@ -234,6 +251,13 @@ export class Repository {
         for (const [key, standing] of news.standings) this.standings.set(key, standing);
         this.changed({ put: this.withKeys(news.standings.keys()) });
         break;
+      case 'needs':
+        for (const [key, need] of news.needs) {
+          if (need) this.needed.set(key, need);
+          else this.needed.delete(key);
+        }
+        this.changed({ needs: true });
+        break;
       case 'done-gate':
         this.doneGates.set(news.key, news.gate);
         this.changed({ put: this.withKeys([news.key]) });
@@ -260,9 +284,15 @@ export class Repository {
       this.byKey.set(entry.key, entry);
       this.byPath.set(entry.task.path, entry);
     }
-    this.built = undefined;
+    this.ids = undefined;
     this.complete ||= complete;
     this.changed({ put, removed, replaced, gates: complete });
+  }
+
+  private tellOccupation(): void {
+    const busy = [...this.jobs.keys(), ...(this.queue?.steps.keys() ?? [])];
+    // A board that has been closed meanwhile has no needs to keep current.
+    this.ask('occupy', { busy, queueRunning: this.queueRunning }).catch(() => undefined);
   }
 
   private withKeys(keys: Iterable<string>): Entry[] {
@@ -274,10 +304,6 @@ export class Repository {
   }
 
   private changed(change: Partial<Change>): void {
-    this.announce({ repo: this, put: [], removed: [], replaced: [], gates: false, ...change });
+    this.announce({ repo: this, put: [], removed: [], replaced: [], gates: false, needs: false, ...change });
   }
-}
-
-function differing<T>(a = new Map<string, T>(), b = new Map<string, T>()): string[] {
-  return [...new Set([...a.keys(), ...b.keys()])].filter((key) => !isDeepStrictEqual(a.get(key), b.get(key)));
 }

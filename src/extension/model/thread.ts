@@ -5,10 +5,10 @@ import { type Channel, connect, type Remote } from '../worker/channel';
 import type { Service } from '../worker/main';
 import type { Listener } from '../worker/messages';
 
-/** Without a cap, V8 lets a thread's young generation grow to several times what a large board keeps. */
-const LIMITS = { maxYoungGenerationSizeMb: 8 };
+/** V8 sizes a heap by its limits. With the default ones, a large board costs several times what it keeps. */
+const LIMITS = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 1024 };
 
-/** A worker thread that starts at the first call, and again at the next call after a crash. */
+/** A worker thread that starts at the first call, and again at the next call after a crash or a stop. */
 export class Thread {
   private running?: { worker: Worker; channel: Channel<Service> };
 
@@ -22,6 +22,7 @@ export class Thread {
 
   dispose(): void {
     void this.running?.worker.terminate();
+    this.running = undefined;
   }
 
   private start(): { worker: Worker; channel: Channel<Service> } {

@@ -22,13 +22,18 @@ function needOfItem({ entry: { key, task }, kind, summary, since, blocks }: Item
   return { key, id: task.id, title: task.title, kind, summary, since, blocks };
 }
 
-function supportTaskFiles(host: Host, list: NeedsList): vscode.Disposable {
-  const [diagnostics, references] = [new TaskDiagnostics(host), new TaskReferences(host)];
+function supportTaskFiles(host: Host): vscode.Disposable {
+  const [diagnostics, lenses, references] = [
+    new TaskDiagnostics(host),
+    new TaskLenses(host),
+    new TaskReferences(host),
+  ];
   const providedCodeActionKinds = [vscode.CodeActionKind.QuickFix];
   return vscode.Disposable.from(
     diagnostics,
+    lenses,
     vscode.languages.registerCodeActionsProvider(TASK_FILES, diagnostics, { providedCodeActionKinds }),
-    vscode.languages.registerCodeLensProvider(TASK_FILES, new TaskLenses(host, list)),
+    vscode.languages.registerCodeLensProvider(TASK_FILES, lenses),
     vscode.languages.registerCompletionItemProvider(TASK_FILES, references, ' ', '[', ','),
     vscode.languages.registerHoverProvider(MARKDOWN, references),
     vscode.languages.registerDefinitionProvider(MARKDOWN, references),
@@ -40,7 +45,7 @@ export function activateNative(host: Host): Native {
   const [list, diffs, threads] = [new NeedsList(host), new Diffs(host), new FindingThreads(host)];
 
   async function attend(entry: Entry): Promise<void> {
-    const place = list.of(entry)?.place ?? 'card';
+    const place = entry.repo.need(entry)?.place ?? 'card';
     if (place === 'terminal') await host.act(entry, { do: 'show-agent' });
     else if (place === 'spec-diff') await diffs.openSpecChange(entry);
     else if (place !== 'diff') host.reveal(entry, place);
@@ -54,7 +59,7 @@ export function activateNative(host: Host): Native {
   host.taskCommand(
     'openSpecChange',
     (entry) => diffs.openSpecChange(entry),
-    (entry) => list.of(entry)?.place === 'spec-diff',
+    (entry) => entry.repo.need(entry)?.place === 'spec-diff',
   );
   host.extension.subscriptions.push(
     list,
@@ -64,7 +69,7 @@ export function activateNative(host: Host): Native {
     notifyOfNeeds(host, list, attend),
     provideContents(host),
     registerReviewCommands(host, diffs, threads),
-    supportTaskFiles(host, list),
+    supportTaskFiles(host),
     followWalkthrough(host),
   );
   diffs.reopenRestored().catch((error: unknown) => host.log.warn(String(error)));

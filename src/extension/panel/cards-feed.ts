@@ -1,4 +1,4 @@
-import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { State } from '../../core/task/task';
 import type { Card, ToView, WorkspaceView } from '../../protocol';
@@ -10,17 +10,16 @@ import type { Change } from '../model/repository';
 /** More of a column than a screen shows. */
 const FIRST_ROWS = 30;
 const PATCH_SIZE = 400;
-/** Each patch makes the view render again, so the rest waits while the first screenful is painted. */
-const PAINT_MS = 300;
 
 /** Gives one view every card, those on screen first, and after that only what changed. */
 export class CardsFeed {
-  /** Each card as the view has it, in JSON. */
+  /** In JSON, the cards that were last sent on their own. An agent reports at every tool call, mostly no change. */
   private readonly sent = new Map<string, string>();
   private readonly waiting = new Set<string>();
   private readonly drain: () => Promise<void>;
   private workspace = '';
   private complete = false;
+  private isPainted = false;
 
   constructor(
     private readonly boards: Boards,
@@ -42,9 +41,13 @@ export class CardsFeed {
     const workspace = this.workspaceView();
     this.workspace = JSON.stringify(workspace);
     const { put: cards, complete } = this.patchOf(first);
-    void send({ type: 'board', workspace, cards, complete })
-      .then(() => sleep(complete ? 0 : PAINT_MS))
-      .then(this.drain);
+    void send({ type: 'board', workspace, cards, complete });
+  }
+
+  /** Each patch makes the view render again, so the rest waits until the first screenful is on show. */
+  painted(): void {
+    this.isPainted = true;
+    void this.drain();
   }
 
   changed({ put, removed }: Change): void {
@@ -68,7 +71,7 @@ export class CardsFeed {
   }
 
   private async sendWaiting(): Promise<void> {
-    while (this.waiting.size > 0) {
+    while (this.isPainted && this.waiting.size > 0) {
       const keys: string[] = [];
       for (const key of this.waiting) if (keys.push(key) === PATCH_SIZE) break;
       await this.sendPatch(keys);
@@ -89,14 +92,12 @@ export class CardsFeed {
     for (const key of keys) {
       this.waiting.delete(key);
       const entry = this.boards.byKey(key);
-      if (!entry) {
-        if (this.sent.delete(key)) remove.push(key);
-        continue;
-      }
-      const card = cardOf(entry);
-      const json = JSON.stringify(card);
-      if (this.sent.get(key) !== json) put.push(card);
-      this.sent.set(key, json);
+      const card = entry && cardOf(entry);
+      const json = card && keys.length <= FIRST_ROWS ? JSON.stringify(card) : undefined;
+      if (!card) remove.push(key);
+      else if (json === undefined || json !== this.sent.get(key)) put.push(card);
+      if (json === undefined) this.sent.delete(key);
+      else this.sent.set(key, json);
     }
     this.complete ||= this.waiting.size === 0 && this.boards.repositories.every(({ complete }) => complete);
     return { put, remove, complete: this.complete };

@@ -52,7 +52,7 @@ export class BoardFiles {
     if (read === this.tasks.get(path)?.text) return;
     const text = typeof read === 'string' ? read : '';
     const unreadable = typeof read === 'object' ? unreadableTask(path, read) : undefined;
-    const entry = typeof read === 'string' ? lazyEntry(path, read) : unreadable && entryOf(unreadable);
+    const entry = typeof read === 'string' ? lazyEntry(path, read, false) : unreadable && entryOf(unreadable);
     if (entry) this.tasks.set(path, { entry, text });
     else this.tasks.delete(path);
     this.built = undefined;

@@ -3,8 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Entry } from '../../core/board';
 import type { Gate } from '../../core/gate/reason';
 import { verdictsOf } from '../../core/ledger/history';
+import type { Ledger } from '../../core/ledger/ledger';
 import { coalesced } from '../coalesce';
-import type { Item, News } from './messages';
 
 /** Each gate costs several git processes. A task with no approval is held whatever git would say. */
 const MOST_UNAPPROVED = 50;
@@ -24,19 +24,24 @@ export class DoneGates {
 
   constructor(
     private readonly judge: (entry: Entry) => Promise<Gate>,
-    private readonly tell: (news: News) => Promise<void>,
+    private readonly tell: (key: string, gate: Gate) => Promise<void>,
     fail: (error: unknown) => void,
   ) {
     this.run = coalesced(() => this.judgeColumn(), fail);
   }
 
-  note({ key, ledger }: Item, entry: Entry): void {
+  note(key: string, entry: Entry, ledger: Ledger | undefined): void {
     if (entry.state !== 'review' || !ledger) {
       this.drop(key);
       return;
     }
     const approved = verdictsOf(ledger).at(-1)?.verdict === 'approve';
-    this.column.set(key, { entry, approved, lastActive: Date.parse(ledger.records.at(-1)?.at ?? '') || 0 });
+    const lastActive = Date.parse(ledger.records.at(-1)?.at ?? '') || 0;
+    this.column.set(key, { entry, approved, lastActive, told: this.last(key) });
+  }
+
+  last(key: string): Gate | undefined {
+    return this.column.get(key)?.told;
   }
 
   drop(key: string): void {
@@ -64,7 +69,7 @@ export class DoneGates {
       const gate = await this.judge(task.entry);
       if (this.column.get(key) !== task || isDeepStrictEqual(gate, task.told)) continue;
       task.told = gate;
-      await this.tell({ about: 'done-gate', key, gate });
+      await this.tell(key, gate);
     }
   }
 }

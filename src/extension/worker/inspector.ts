@@ -14,9 +14,11 @@ import { readTerritory } from '../../host/territory';
 import { inspectWork } from '../../host/work/inspect';
 import type { Insight } from '../../protocol';
 import { coalesced } from '../coalesce';
+import { differing } from '../differing';
 import { UNTRUSTED } from '../untrusted';
 import { DoneGates } from './done-gates';
-import type { Item, News, Overview } from './messages';
+import type { News, Overview } from './messages';
+import { Needs } from './needs';
 import { fullOverview, plainOverview } from './overview';
 import type { Reader } from './reader';
 import { Standings } from './standings';
@@ -26,12 +28,13 @@ const COLLISIONS_MS = 1500;
 
 /** What git and the validator say of a board: worked out in the background, and kept until it may have changed. */
 export class Inspector {
+  readonly needs: Needs;
   private readonly work = new Map<string, Promise<Work>>();
   private readonly standings: Standings;
   private readonly survey: () => Promise<void>;
   private readonly doneGates: DoneGates;
   private readonly compareDiffs: () => Promise<void>;
-  private agents: LiveAgent[] = [];
+  private agents = new Map<string, LiveAgent>();
   private overview?: Overview;
   private collisions = new Map<string, Insight['collisions']>();
   private collisionTimer?: NodeJS.Timeout;
@@ -44,7 +47,12 @@ export class Inspector {
   ) {
     this.standings = new Standings(reader, tell, fail);
     this.survey = coalesced(() => this.tellOverview(), fail);
-    this.doneGates = new DoneGates((entry) => this.gate(entry, 'done'), tell, fail);
+    this.needs = new Needs(reader, tell, fail);
+    const tellDoneGate = (key: string, gate: Gate): Promise<void> => {
+      this.needs.update([key]);
+      return tell({ about: 'done-gate', key, gate });
+    };
+    this.doneGates = new DoneGates((entry) => this.gate(entry, 'done'), tellDoneGate, fail);
     this.compareDiffs = coalesced(() => this.tellCollisions(), fail);
   }
 
@@ -94,21 +102,30 @@ export class Inspector {
     this.work.delete(id);
   }
 
-  /** A card was read anew. */
-  note(item: Item, entry: Entry): void {
+  agentOf(id: string): LiveAgent | undefined {
+    return this.agents.get(id);
+  }
+
+  /** As last worked out, for a task in review. */
+  doneGateOf(key: string): Gate | undefined {
+    return this.doneGates.last(key);
+  }
+
+  /** A card was read anew: with its ledger, unless it is in done. */
+  note(key: string, entry: Entry, open?: Pick<Subject, 'task' | 'ledger' | 'config'>): void {
     this.lookAgain(entry.id);
-    this.standings.note(item.key, entry);
-    this.doneGates.note(item, entry);
+    this.standings.note(key, entry);
+    this.doneGates.note(key, entry, open?.ledger);
+    if (open) this.needs.assess(key, open);
+    else this.needs.drop(key);
   }
 
   drop(key: string): void {
-    this.standings.drop(key);
-    this.doneGates.drop(key);
+    for (const part of [this.standings, this.doneGates, this.needs]) part.drop(key);
   }
 
   tasksChanged(): void {
-    this.standings.update();
-    this.doneGates.update();
+    for (const part of [this.standings, this.doneGates, this.needs]) part.update();
   }
 
   async repositoryChanged(): Promise<void> {
@@ -122,11 +139,12 @@ export class Inspector {
 
   async agentsChanged(): Promise<void> {
     if (!this.reader.usesGit) return;
-    const before = new Map(this.agents.map((agent) => [agent.task, agent]));
-    this.agents = readAgents(this.reader.ws.stateDir);
-    await this.tell({ about: 'agents', agents: this.agents });
+    const [before, agents] = [this.agents, readAgents(this.reader.ws.stateDir)];
+    this.agents = new Map(agents.map((agent) => [agent.task, agent]));
+    this.needs.updateTasks(differing(before, this.agents));
+    await this.tell({ about: 'agents', agents });
     this.scheduleCollisions();
-    const turned = this.agents.filter(({ task, status }) => before.get(task)?.status !== status);
+    const turned = agents.filter(({ task, status }) => before.get(task)?.status !== status);
     if (turned.length === 0) return;
     for (const { task } of turned) this.lookAgain(task);
     this.doneGates.update();
@@ -135,8 +153,7 @@ export class Inspector {
 
   close(): void {
     this.closed = true;
-    this.standings.close();
-    this.doneGates.close();
+    for (const part of [this.standings, this.doneGates, this.needs]) part.close();
     clearTimeout(this.collisionTimer);
   }
 

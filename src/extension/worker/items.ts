@@ -5,9 +5,9 @@ import { isFrozen } from '../../core/ledger/history';
 import type { Ledger } from '../../core/ledger/ledger';
 import { statusOf } from '../../core/status';
 import { sortedById } from '../../core/task/ids';
-import { STATES } from '../../core/task/task';
+import { STATES, type Task } from '../../core/task/task';
 import { cardKey } from '../../protocol';
-import type { Item } from './messages';
+import type { Summary } from './messages';
 
 export function keyOf(repo: string, board: Board, { id, path }: Pick<Entry, 'id' | 'path'>): string {
   return cardKey(repo, id, board.find(id).length > 1 ? path : undefined);
@@ -32,22 +32,25 @@ export function inScreenOrder(entries: readonly Entry[]): Entry[] {
   return ordered;
 }
 
-export function itemOf(
-  key: string,
-  { entry, text }: { entry: Entry; text: string },
-  { board, config, ledger }: { board: Board; config: Config; ledger: Ledger | undefined },
-): Item {
-  const task = board.withTwins(entry.task());
-  if (!ledger) return { key, task, text, ledger, blockedBy: [] };
-  const status = statusOf(task, board, ledger, config);
+/** `ledger` is absent in done, where most ledgers are and a card shows nothing of them. */
+export function summaryOf(key: string, task: Task, board: Board, config: Config, ledger?: Ledger): Summary {
+  const { id, title, state, path, role, priority, parent, labels, specDigest, criteria, problems } = task;
+  const status = ledger && statusOf(task, board, ledger, config);
   return {
     key,
-    task,
-    text,
-    // Only a writer needs the raw lines, and they are as large again as the records.
-    ledger: { ...ledger, lines: new Map() },
-    blockedBy: blockersOf(board, task),
-    ...((status === 'inbox' || status === 'refining' || status === 'blocked') && { derived: status }),
-    ...(isFrozen(ledger, config) && { frozen: true }),
+    id,
+    title,
+    state,
+    path,
+    role,
+    priority,
+    parent,
+    labels,
+    specDigest,
+    criteria: { met: criteria.filter(({ checked }) => checked).length, total: criteria.length },
+    problem: problems[0]?.message,
+    blockedBy: ledger ? blockersOf(board, task) : [],
+    derived: status === 'inbox' || status === 'refining' || status === 'blocked' ? status : undefined,
+    frozen: (ledger && isFrozen(ledger, config)) || undefined,
   };
 }

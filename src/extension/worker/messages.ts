@@ -1,19 +1,33 @@
 import type { QueueReport } from '../../actions/run';
 import type { LiveAgent } from '../../core/agent/live';
+import type { TaskNeed } from '../../core/attention';
 import type { Config } from '../../core/config/schema';
 import type { Gate, Reason, Standing } from '../../core/gate/reason';
-import type { Ledger } from '../../core/ledger/ledger';
+
 import type { Task } from '../../core/task/task';
 import type { LaunchPlan } from '../../host/agents/launch-plan';
 import type { HookStatus } from '../../host/hooks/status';
 import type { Card } from '../../protocol';
 
-/** One task file, with what its card takes from the rest of the board. */
-export interface Item extends Pick<Card, 'key' | 'blockedBy' | 'derived' | 'frozen'> {
-  task: Task;
-  text: string;
-  /** Absent in done, where most ledgers are and few are looked at. */
-  ledger: Ledger | undefined;
+type OnCard = 'key' | 'labels' | 'criteria' | 'problem' | 'blockedBy' | 'derived' | 'frozen';
+
+/** All that the host keeps of a task: enough to draw, list and find it. For more it asks the reader. */
+export type Summary = Pick<
+  Task,
+  'id' | 'title' | 'state' | 'path' | 'role' | 'priority' | 'parent' | 'specDigest'
+> &
+  Pick<Card, OnCard>;
+
+export interface CountedNeed extends TaskNeed {
+  /** How many tasks wait for this one. */
+  blocks: number;
+}
+
+/** What this window is doing by itself, and so needs no person for. */
+export interface Occupation {
+  /** Ids of the tasks that are being checked, reviewed or landed. */
+  busy: string[];
+  queueRunning: boolean;
 }
 
 /** What holds for a repository as a whole. */
@@ -31,11 +45,13 @@ export interface Overview {
 }
 
 export type News =
-  | { about: 'tasks'; put: Item[]; removed: string[]; complete: boolean }
+  | { about: 'tasks'; put: Summary[]; removed: string[]; complete: boolean }
   | { about: 'overview'; overview: Overview }
   | { about: 'agents'; agents: LiveAgent[] }
   | { about: 'standings'; standings: Map<string, Standing> }
   | { about: 'done-gate'; key: string; gate: Gate }
+  /** By key, for the tasks whose need came, changed or went. */
+  | { about: 'needs'; needs: Map<string, CountedNeed | undefined> }
   /** Any gate or insight may have changed. */
   | { about: 'gates' }
   /** The board is now in another checkout. */

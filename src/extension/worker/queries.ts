@@ -2,17 +2,23 @@ import { specChange } from '../../actions/show';
 import { type CommitChange, commitChange, type TaskChange, taskChange } from '../../actions/task-change';
 import type { Entry } from '../../core/board';
 import { type Journey, journeyOf } from '../../core/flow';
-import type { Gate } from '../../core/gate/reason';
+import type { Gate, Reason } from '../../core/gate/reason';
 import { dependenciesOf, graphOf } from '../../core/graph';
+import { type Mark, marksOf } from '../../core/marks';
 import { Fault, type Outcome } from '../../core/outcome';
-import type { State } from '../../core/task/task';
+import { readTask } from '../../core/task/read';
+import { specTextOf } from '../../core/task/spec';
+import type { State, Task } from '../../core/task/task';
 import { readLedger } from '../../host/ledger-files';
+import { roleNames } from '../../host/roles';
 import type { Workspace } from '../../host/workspace';
 import type { Detail, GraphView, Insight } from '../../protocol';
 import { inSlices } from '../slices';
 import { UNTRUSTED } from '../untrusted';
 import type { TaskFile } from './board-files';
 import { detailOf, insightOf } from './insight';
+import type { Occupation } from './messages';
+import { configOrDefaults, ledgerOrNone } from './overview';
 import type { Reader } from './reader';
 
 /** What the host may ask about a board. */
@@ -31,6 +37,34 @@ export class Queries {
     return this.reader.inspector.gate(this.file(key).entry, to);
   }
 
+  occupy(occupation: Occupation): void {
+    this.reader.inspector.needs.occupy(occupation);
+  }
+
+  task(key: string): Task {
+    return this.file(key).entry.task();
+  }
+
+  specText(key: string): string {
+    const { entry, text } = this.file(key);
+    return specTextOf(entry.task(), text);
+  }
+
+  /** What to underline in the text of an open task file. `saved` is as for {@link marksOf}. */
+  marks(key: string, text: string, saved: Reason[]): Mark[] {
+    const { ws, board } = this.reader;
+    const { id, path } = this.file(key).entry;
+    const task = readTask(path, text);
+    if (!task) return [];
+    const known = {
+      ledger: ledgerOrNone(ws, id),
+      board,
+      config: configOrDefaults(ws),
+      roles: roleNames(ws.root),
+    };
+    return marksOf({ ...known, text, task: board.withTwins(task) }, saved);
+  }
+
   lookAgain(key: string): void {
     this.reader.inspector.lookAgain(this.file(key).entry.id);
   }
@@ -46,7 +80,7 @@ export class Queries {
   }
 
   change(key: string, sinceLastRound: boolean): Promise<Outcome<TaskChange>> {
-    return taskChange(this.trusted, this.file(key).entry.task(), sinceLastRound);
+    return taskChange(this.trusted, this.task(key), sinceLastRound);
   }
 
   commitChange(commit: string): Promise<Outcome<CommitChange>> {
@@ -54,7 +88,7 @@ export class Queries {
   }
 
   specChange(key: string): ReturnType<typeof specChange> {
-    const task = this.file(key).entry.task();
+    const task = this.task(key);
     return specChange(this.trusted, { task, ledger: readLedger(this.reader.ws, task.id) });
   }
 

@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Board } from '../../core/board';
+import type { Config } from '../../core/config/schema';
 import type { Journey } from '../../core/flow';
 import { reasonOf } from '../../core/outcome';
 import { pathIn, stateOfPath } from '../../core/paths';
@@ -8,8 +10,8 @@ import { openWorkspace, type Workspace } from '../../host/workspace';
 import { coalesced } from '../coalesce';
 import { BoardFiles, type TaskFile } from './board-files';
 import { Inspector } from './inspector';
-import { inScreenOrder, itemOf, keyOf, relationsOf } from './items';
-import type { Item, News } from './messages';
+import { inScreenOrder, keyOf, relationsOf, summaryOf } from './items';
+import type { News, Summary } from './messages';
 import { configOrDefaults, ledgerOrNone } from './overview';
 import { type Doubt, watchBoard, type Watcher } from './watch';
 
@@ -27,8 +29,8 @@ interface Shown {
   journey?: Journey;
 }
 
-/** The host takes a batch in one go, so it is bounded in both cards and characters. */
-const BATCH = { items: 150, characters: 500_000 };
+/** How many cards the host takes in one go, and how long a question waits while they are read. */
+const BATCH = { cards: 150, ms: 15 };
 /** Lets both halves of a move arrive. */
 const SETTLE_MS = 4;
 /** The system drops events past the size of its queue, so a flood of them says nothing about the rest. */
@@ -45,7 +47,7 @@ export class Reader {
   private readonly stale = new Set<string>();
   private readonly doubts = { paths: new Set<string>(), kinds: new Set<Doubt['about']>() };
   private readonly sync: () => Promise<void>;
-  private maxRounds?: number;
+  private config?: Config;
   private watcher?: Watcher;
   private timer?: NodeJS.Timeout;
   private isWhole = false;
@@ -144,8 +146,8 @@ export class Reader {
   private async publish(batches: number): Promise<void> {
     const { board } = this;
     const config = configOrDefaults(this.ws);
-    const [mayFreeze, wasWhole] = [config.maxRounds !== this.maxRounds, this.isWhole];
-    this.maxRounds = config.maxRounds;
+    const [isNewConfig, wasWhole] = [!isDeepStrictEqual(config, this.config), this.isWhole];
+    this.config = config;
 
     const unseen = new Set(this.shown.keys());
     const changed = board.entries.filter((entry) => {
@@ -153,7 +155,7 @@ export class Reader {
       const shown = this.shown.get(key);
       unseen.delete(key);
       if (shown?.file.entry !== entry || this.stale.has(entry.id)) return true;
-      return shown.relations !== relationsOf(board, entry) || (mayFreeze && entry.state !== 'done');
+      return shown.relations !== relationsOf(board, entry) || (isNewConfig && entry.state !== 'done');
     });
     this.stale.clear();
     if (changed.length + unseen.size === 0 && wasWhole) return;
@@ -165,17 +167,12 @@ export class Reader {
     }
     const pending = inScreenOrder(changed).reverse();
     for (let sent = 0; sent < batches && !this.closed; sent++) {
-      const put: Item[] = [];
-      for (let size = 0; put.length < BATCH.items && size < BATCH.characters;) {
+      const put: Summary[] = [];
+      const deadline = wasWhole || this.shown.size > 0 ? performance.now() + BATCH.ms : Infinity;
+      while (put.length < BATCH.cards && performance.now() < deadline) {
         const file = this.files.tasks.get(pending.pop()?.path ?? '');
         if (!file) break;
-        const { entry } = file;
-        const ledger = entry.state === 'done' ? undefined : ledgerOrNone(this.ws, entry.id);
-        const item = itemOf(this.keyOf(entry), file, { board, config, ledger });
-        put.push(item);
-        this.shown.set(item.key, { key: item.key, file, relations: relationsOf(board, entry) });
-        this.inspector.note(item, entry);
-        size += file.text.length + 500 * (ledger?.records.length ?? 0);
+        put.push(this.show(file, config));
       }
       this.isWhole = pending.length === 0;
       await this.tell({ about: 'tasks', put, removed, complete: this.isWhole });
@@ -185,5 +182,15 @@ export class Reader {
         return;
       }
     }
+  }
+
+  private show(file: TaskFile, config: Config): Summary {
+    const { board } = this;
+    const { entry } = file;
+    const [key, task] = [this.keyOf(entry), board.withTwins(entry.task())];
+    const ledger = entry.state === 'done' ? undefined : ledgerOrNone(this.ws, entry.id);
+    this.shown.set(key, { key, file, relations: relationsOf(board, entry) });
+    this.inspector.note(key, entry, ledger && { task, ledger, config });
+    return summaryOf(key, task, board, config, ledger);
   }
 }

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { standingJudge } from '../../actions/standing';
+import { doneNeed } from '../../core/attention';
 import type { Entry } from '../../core/board';
 import type { Standing } from '../../core/gate/reason';
 import { recordedStanding } from '../../core/gate/standing';
@@ -64,11 +65,13 @@ export class Standings {
         const standing = await this.standingOf(entry);
         if (standing && this.reader.file(key)?.entry === entry) {
           standings.set(key, standing);
+          this.reader.inspector.needs.set(key, doneNeed(standing));
           if (standing.kind === 'invalid') this.invalid.set(key, entry);
         }
         if (performance.now() > deadline) break;
       }
       await this.tell({ about: 'standings', standings });
+      this.reader.inspector.needs.update();
       await setImmediate();
     }
   }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { TaskChange } from '../../../actions/task-change';
 import { placeOf, type TrackedFinding } from '../../../core/findings/finding';
-import { specTextOf } from '../../../core/task/spec';
+
 import { oneLine } from '../../../core/words';
 import type { Host } from '../../api';
 import { openDocuments, pathOf, SCHEME, viewOf } from './documents';
@@ -28,9 +28,9 @@ async function contentOf(host: Host, uri: vscode.Uri): Promise<string> {
   if (!view || !entry || !ws) return '';
   switch (view.of) {
     case 'spec':
-      return specTextOf(entry.task, entry.text);
+      return entry.repo.ask('specText', entry.key);
     case 'approved-spec':
-      return (await entry.repo.ask('specChange', entry.key))?.before ?? specTextOf(entry.task, entry.text);
+      return (await entry.repo.ask('specChange', entry.key))?.before ?? entry.repo.ask('specText', entry.key);
     case 'findings': {
       const change = await entry.repo.ask('change', entry.key, view.sinceLastRound);
       return change.ok ? unplacedIn(change).map(lineFor).join('\n') : '';

@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import type { Reason } from '../../../core/gate/reason';
-import { readTask } from '../../../core/task/read';
-import type { Task } from '../../../core/task/task';
+import type { Mark } from '../../../core/marks';
+import { reasonOf } from '../../../core/outcome';
+import type { State } from '../../../core/task/task';
 import type { Entry, Host } from '../../api';
-import type { Stretch } from './fields';
-import { type Mark, marksOf, smallestEdit } from './marks';
+import { smallestEdit, type Stretch } from '../../../core/task/fields';
+
 import { commandsFor } from './remedies';
 
 const TYPING_PAUSE_MS = 150;
@@ -12,7 +13,7 @@ const ERRORS = ['unreadable', 'duplicate-id', 'invalid-done', 'dependency-cycle'
 /** What a draft has yet to say is no fault while it is in backlog. */
 const UNFINISHED = ['no-criteria', 'placeholder', 'no-scope', 'no-questions-section', 'open-questions'];
 
-function severityOf({ code }: Reason, { state }: Task): vscode.DiagnosticSeverity {
+function severityOf({ code }: Reason, state: State): vscode.DiagnosticSeverity {
   if (ERRORS.includes(code)) return vscode.DiagnosticSeverity.Error;
   return state === 'backlog' && UNFINISHED.includes(code)
     ? vscode.DiagnosticSeverity.Information
@@ -83,30 +84,34 @@ export class TaskDiagnostics implements vscode.CodeActionProvider, vscode.Dispos
     if (this.pending.size === 0) return;
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
-      for (const document of this.pending) void this.mark(document);
+      for (const document of this.pending)
+        this.mark(document).catch((error: unknown) => this.host.log.warn(reasonOf(error).message));
       this.pending.clear();
     }, TYPING_PAUSE_MS);
   }
 
   private async mark(document: vscode.TextDocument): Promise<void> {
     const entry = this.host.boards.byUri(document.uri);
-    const saved = entry ? await savedReasons(entry) : [];
-    const text = document.getText();
-    const task = entry && readTask(entry.task.path, text);
-    if (!task || document.isClosed) {
+    const [text, { version }] = [document.getText(), document];
+    const marks = entry && (await entry.repo.ask('marks', entry.key, text, await savedReasons(entry)));
+    if (!marks || document.isClosed) {
       this.collection.delete(document.uri);
       return;
     }
+    // An edit that came meanwhile has asked again.
+    if (document.version !== version) return;
 
-    const { board, config, roles } = entry.repo;
-    const ledger = entry.repo.ledger(entry.task.id);
-    const marks = marksOf({ text, task: board.withTwins(task), ledger, board, config, roles }, saved);
-    this.marked.set(document, { version: document.version, marks });
+    const { path, state } = entry.task;
+    this.marked.set(document, { version, marks });
     this.collection.set(
       document.uri,
       marks.map(({ reason, ...place }) => {
-        const message = `${reason.message.replace(`${task.path}:`, 'Line ')} ${reason.fix}`;
-        const diagnostic = new vscode.Diagnostic(rangeOf(document, place), message, severityOf(reason, task));
+        const message = `${reason.message.replace(`${path}:`, 'Line ')} ${reason.fix}`;
+        const diagnostic = new vscode.Diagnostic(
+          rangeOf(document, place),
+          message,
+          severityOf(reason, state),
+        );
         return Object.assign(diagnostic, { source: 'Workgate', code: reason.code });
       }),
     );

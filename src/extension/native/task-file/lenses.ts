@@ -4,7 +4,7 @@ import { nextState, type State } from '../../../core/task/task';
 import { plural } from '../../../core/words';
 import type { Action } from '../../../protocol';
 import type { Entry, Host } from '../../api';
-import type { NeedsList } from '../needs/list';
+
 import { actOn, commandsFor, runOn } from './remedies';
 
 /** What to do with a task that passes the gate into each state. */
@@ -16,19 +16,27 @@ const ENTERING: Partial<Record<State, [string, Action]>> = {
 };
 
 export function stateText({ task: { state, criteria } }: Entry): string {
-  const met = criteria.filter(({ checked }) => checked).length;
-  return `In ${state}${criteria.length > 0 ? `, ${met} of ${criteria.length} criteria met` : ''}`;
+  return `In ${state}${criteria.total > 0 ? `, ${criteria.met} of ${criteria.total} criteria met` : ''}`;
 }
 
 /** The line above a task file: where the task stands, and the next thing to do. */
-export class TaskLenses implements vscode.CodeLensProvider {
-  readonly onDidChangeCodeLenses: vscode.Event<void>;
+export class TaskLenses implements vscode.CodeLensProvider, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeCodeLenses = this.changed.event;
+  private readonly following: vscode.Disposable;
 
-  constructor(
-    private readonly host: Host,
-    private readonly needs: NeedsList,
-  ) {
-    this.onDidChangeCodeLenses = needs.onDidChange;
+  constructor(private readonly host: Host) {
+    this.following = host.boards.onDidChange(({ put, gates, needs }) => {
+      const shown = vscode.window.visibleTextEditors.flatMap(
+        ({ document }) => host.boards.byUri(document.uri) ?? [],
+      );
+      if (shown.some((entry) => gates || needs || put.includes(entry))) this.changed.fire();
+    });
+  }
+
+  dispose(): void {
+    this.following.dispose();
+    this.changed.dispose();
   }
 
   async provideCodeLenses({ uri }: vscode.TextDocument): Promise<vscode.CodeLens[]> {
@@ -59,7 +67,7 @@ export class TaskLenses implements vscode.CodeLensProvider {
       `${plural(reasons.length, 'thing holds', 'things hold')} it out of ${to}`,
       'explainGate',
     );
-    const wasRejected = this.needs.of(entry)?.kind === 'stalled' && first.code === 'changes-requested';
+    const wasRejected = repo.need(entry)?.kind === 'stalled' && first.code === 'changes-requested';
     const ways = wasRejected
       ? [actOn(entry, 'Send findings back', { do: 'send-back' })]
       : commandsFor(entry, first);

@@ -9,7 +9,7 @@ import type { Entry, Host, Repository } from '../../api';
 import { inSlices } from '../../slices';
 import { plain } from '../../text';
 import { rangeOf } from './diagnostics';
-import { fieldAt, namedBy, wordsOf } from './fields';
+import { fieldAt, namedBy, wordsOf } from '../../../core/task/fields';
 import { stateText } from './lenses';
 
 const MOST_COMPLETIONS = 200;
@@ -59,11 +59,14 @@ export class TaskReferences
     return new vscode.CompletionList(items, open.length + done.length > MOST_COMPLETIONS);
   }
 
-  provideHover(document: vscode.TextDocument, position: vscode.Position): vscode.Hover | undefined {
+  async provideHover(
+    document: vscode.TextDocument,
+    position: vscode.Position,
+  ): Promise<vscode.Hover | undefined> {
     const found = this.targetAt(document, position);
     if (!found) return undefined;
     const { target, range } = found;
-    const lines = target.kind === 'task' ? aboutTask(target.entry) : aboutRole(target);
+    const lines = target.kind === 'task' ? await aboutTask(target.entry) : aboutRole(target);
     return new vscode.Hover(
       new vscode.MarkdownString().appendCodeblock(lines.join('\n'), 'plaintext'),
       range,
@@ -132,8 +135,8 @@ function aboutRole({ name, uri }: Extract<Target, { kind: 'role' }>): string[] {
   ].map(oneLine);
 }
 
-function aboutTask(entry: Entry): string[] {
-  const { id, title, criteria } = entry.task;
+async function aboutTask(entry: Entry): Promise<string[]> {
+  const { id, title, criteria } = await entry.repo.ask('task', entry.key);
   const boxes = criteria.slice(0, 8).map(({ text, checked }) => `${checked ? '☑' : '☐'} ${oneLine(text)}`);
   return [`${id} ${oneLine(title)}`, stateText(entry), ...boxes];
 }

@@ -1,4 +1,4 @@
-import { normalKey, readFrontMatter } from '../../../core/task/front-matter';
+import { normalKey, readFrontMatter } from './front-matter';
 
 /** Offsets into a file's text. `end` is exclusive. */
 export interface Stretch {
@@ -50,4 +50,13 @@ export function fieldAt(text: string, offset: number): Field | undefined {
 export function namedBy(field: Field | undefined): 'task' | 'role' | undefined {
   if (field?.key === 'agent') return 'role';
   return field && (field.key === 'parent' || isDependencies(field)) ? 'task' : undefined;
+}
+
+/** The one stretch of `before` to replace, and with what, to get `after`. */
+export function smallestEdit(before: string, after: string): Stretch & { text: string } {
+  const most = Math.min(before.length, after.length);
+  let [start, tail] = [0, 0];
+  while (start < most && before[start] === after[start]) start++;
+  while (tail < most - start && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return { start, end: before.length - tail, text: after.slice(start, after.length - tail) };
 }

@@ -1,14 +1,14 @@
-import { Board, entryOf } from '../../../core/board';
-import { judge } from '../../../core/gate/judge';
-import type { Reason } from '../../../core/gate/reason';
-import { readable } from '../../../core/gate/spec';
-import { NOT_INSPECTED, type Subject } from '../../../core/gate/subject';
-import { dependenciesOf } from '../../../core/graph';
-import { boxesOf, isPlaceholder } from '../../../core/task/boxes';
-import { lineAt, readFrontMatter } from '../../../core/task/front-matter';
-import type { SectionKind } from '../../../core/task/outline';
-import { addBoxes, Draft, setField } from '../../../core/task/splice';
-import { type Field, fieldsOf, isDependencies, type Stretch, wordsOf } from './fields';
+import { Board, entryOf } from './board';
+import { judge } from './gate/judge';
+import type { Reason } from './gate/reason';
+import { readable } from './gate/spec';
+import { NOT_INSPECTED, type Subject } from './gate/subject';
+import { dependenciesOf } from './graph';
+import { boxesOf, isPlaceholder } from './task/boxes';
+import { lineAt, readFrontMatter } from './task/front-matter';
+import type { SectionKind } from './task/outline';
+import { addBoxes, Draft, setField } from './task/splice';
+import { type Field, fieldsOf, isDependencies, type Stretch, wordsOf } from './task/fields';
 
 /** The whole file as it is after the fix. */
 export interface Edit {
@@ -177,13 +177,4 @@ export function marksOf(open: OpenTask, saved: readonly Reason[]): Mark[] {
     return place ? [{ ...place, reason }] : [];
   });
   return [...placed, ...unknownRole(open)];
-}
-
-/** The one stretch of `before` to replace, and with what, to get `after`. */
-export function smallestEdit(before: string, after: string): Stretch & { text: string } {
-  const most = Math.min(before.length, after.length);
-  let [start, tail] = [0, 0];
-  while (start < most && before[start] === after[start]) start++;
-  while (tail < most - start && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  return { start, end: before.length - tail, text: after.slice(start, after.length - tail) };
 }
