@@ -73,7 +73,8 @@ export class Session implements vscode.Disposable {
   async receive(message: Exclude<ToHost, { type: 'ready' }>): Promise<void> {
     switch (message.type) {
       case 'painted':
-        return this.cards.painted();
+        this.cards.painted();
+        return;
       case 'act':
         return this.answer(message.request, () => this.act(message));
       case 'create':

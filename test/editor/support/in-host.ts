@@ -32,7 +32,7 @@ export async function runInHost(folder: string): Promise<Result[]> {
     await (editor.kind === 'desktop' ? underElectron : underCodeServer)(editor, profile.dir, env, folder);
     return JSON.parse(readFileSync(results, 'utf8'));
   } finally {
-    profile.remove();
+    await profile.remove();
   }
 }
 

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { _electron, chromium, type Page } from 'playwright-core';
@@ -8,6 +8,7 @@ import { ensureChromium } from '../../../scripts/tools/chromium.mjs';
 import { editorCommand, profileFlags, serve } from '../../../scripts/tools/code-server.mjs';
 import { editorForTests } from '../../../scripts/tools/editors.mjs';
 import { run } from '../../../scripts/tools/programs.mjs';
+import { removeFolder } from '../../support/remove.ts';
 import { THEMES, type Theme, Workbench } from './workbench.ts';
 
 export interface EditorOptions {
@@ -84,7 +85,7 @@ export function createProfile(options: Omit<EditorOptions, 'folder'> = {}) {
     VSCODE_CLI: '1',
     ...options.env,
   } as Record<string, string>;
-  return { dir, env, remove: () => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }) };
+  return { dir, env, remove: () => removeFolder(dir) };
 }
 
 /** A page in a new Chromium that can reach nothing but loopback. */
