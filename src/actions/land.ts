@@ -6,10 +6,11 @@ import { receiptFor, receiptTrailers } from '../core/receipt';
 import type { Task } from '../core/task/task';
 import { shellWord } from '../core/words';
 import { forgetAgent, readAgent } from '../host/agents/live';
+import { loadBoard } from '../host/board-files';
 import { clashWithEdits } from '../host/commit/checkout';
 import { whyNotWritable } from '../host/commit/readiness';
 import { withBoardLock } from '../host/commit/write';
-import { cancelled, withLock, withTaskLock } from '../host/lock';
+import { cancelled, isLocked, taskLock, withLock, withTaskLock } from '../host/lock';
 import { fetchBase } from '../host/remote';
 import { changeBetween } from '../host/work/change';
 import { retire } from '../host/worktrees';
@@ -50,11 +51,14 @@ export async function landTask(ctx: Context, ref: string): Promise<Outcome<Lande
   if (blocked) return blocked;
   await fetchBase(ws);
 
-  // A refusal does not wait its turn.
-  const early = await clear(ctx, ref);
-  if (!early.ok) return early;
-  const { id } = early.task;
-  if (ws.config.land === 'pr' && early.cleared?.landing.kind === 'merge') return propose(ctx, id);
+  const id = await withBoardLock(ws, () => loadBoard(ws).entry(ref).id);
+  const byPullRequest = ws.config.land === 'pr';
+  // A refusal does not wait its turn, and neither does a pull request.
+  if (byPullRequest || isLocked(ws.stateDir, 'landing') || isLocked(ws.stateDir, taskLock(id))) {
+    const early = await clear(ctx, id);
+    if (!early.ok) return early;
+    if (byPullRequest && early.cleared?.landing.kind === 'merge') return propose(ctx, id);
+  }
   const onWait = (): void => progress?.('Waiting for another landing');
   const landed = await withTaskLock(ctx, id, () =>
     withLock(ws.stateDir, 'landing', () => landInTurn(ctx, id), { signal, onWait }),

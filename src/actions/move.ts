@@ -15,5 +15,7 @@ export async function moveTask(ctx: Context, ref: string, to: State): Promise<De
     return passed.ok ? { summary: `move to ${to}`, events: passed.events, to } : passed;
   });
   // Checks take too long to run under the board's lock.
-  return moved.ok && moved.task.state !== to ? (await import('./submit')).enterReview(ctx, ref) : moved;
+  return moved.ok && moved.task.state !== to
+    ? (await import('./submit')).enterReview(ctx, moved.task.id)
+    : moved;
 }

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { judge } from '../core/gate/judge';
 import type { Reason } from '../core/gate/reason';
-import { graphOf, inQueueOrder } from '../core/graph';
+import { chainsOf, inQueueOrder } from '../core/graph';
 import type { Task } from '../core/task/task';
 import { loadBoard } from '../host/board-files';
 import { readLedger } from '../host/ledger-files';
@@ -20,13 +20,13 @@ export interface Queued {
 
 /** The tasks in ready, in the order to start them: by priority, then by the chain that waits behind each. */
 export function queueOf({ ws, caller }: Pick<Context, 'ws' | 'caller'>, board = loadBoard(ws)): Queued[] {
-  const [graph, config] = [graphOf(board), ws.config];
-  return inQueueOrder(graph, board.tasks('ready')).map((task) => {
+  const [chains, config] = [chainsOf(board), ws.config];
+  return inQueueOrder(chains, board.tasks('ready')).map((task) => {
     const subject = subjectOnPaper({ task, ledger: readLedger(ws, task.id), board }, config);
     return {
       task,
       waits: judge(subject, { to: 'active', by: moverOf(caller) }).reasons,
-      chain: graph.chainBehind.get(task.id) ?? 0,
+      chain: chains.chainBehind.get(task.id) ?? 0,
     };
   });
 }

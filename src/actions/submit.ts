@@ -27,9 +27,8 @@ export async function submitTask(ctx: Context, ref: string): Promise<Decided> {
 }
 
 /** The review gate, with the checks that it needs. What code finds in the change goes on record with the move. */
-export async function enterReview(ctx: Context, ref: string): Promise<Decided> {
+export async function enterReview(ctx: Context, id: string): Promise<Decided> {
   const { ws, caller } = ctx;
-  const { id } = (await situationOf(ws, ref)).task;
   return withTaskLock(ctx, id, async () => {
     const subject = await subjectOf(ws, await situationOf(ws, id), 'review');
     const { work: tested } = subject;

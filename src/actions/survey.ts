@@ -4,10 +4,12 @@ import type { Board } from '../core/board';
 import { judge } from '../core/gate/judge';
 import type { Reason } from '../core/gate/reason';
 import { command } from '../core/gate/subject';
-import { graphOf, inQueueOrder, type Graph } from '../core/graph';
+import { chainsOf, inQueueOrder, type Chains } from '../core/graph';
 import { approvedSpec } from '../core/ledger/history';
 import type { Ledger } from '../core/ledger/ledger';
+import { authorVendors } from '../core/review/round';
 import type { Task } from '../core/task/task';
+import { findReviewer } from '../host/agents/reviewers';
 import { pickTool } from '../host/agents/tools';
 import { loadBoard } from '../host/board-files';
 import { withBoardLock } from '../host/commit/write';
@@ -33,12 +35,14 @@ export async function survey(ctx: Context, agents: readonly LiveAgent[], began: 
     const started = [...now.inState('review'), ...now.inState('active')];
     return { board: now, ledgers: new Map(started.map(({ id }) => [id, readLedger(ws, id)])) };
   });
-  const graph = graphOf(board);
+  const chains = chainsOf(board);
   const agentOf = new Map(agents.map((agent) => [agent.task, agent]));
-  const underWay = inQueueOrder(graph, [...board.tasks('review'), ...board.tasks('active')]).map((task) => ({
-    subject: subjectOnPaper({ task, ledger: ledgers.get(task.id) as Ledger, board }, config),
-    agent: agentOf.get(task.id),
-  }));
+  const reviewerTrouble = reviewerCheck(ctx);
+  const underWay = inQueueOrder(chains, [...board.tasks('review'), ...board.tasks('active')]).map((task) => {
+    const ledger = ledgers.get(task.id) as Ledger;
+    const subject = subjectOnPaper({ task, ledger, board }, config);
+    return { subject, agent: agentOf.get(task.id), noReviewer: reviewerTrouble(ledger) };
+  });
   const spent = agents
     .filter(({ status, since }) => status === 'usage-limit' && since >= began)
     .map(({ seat }) => seat.tool);
@@ -47,7 +51,7 @@ export async function survey(ctx: Context, agents: readonly LiveAgent[], began: 
     task,
     held: waits[0] ?? asPhase(board, task) ?? toolTrouble(task),
   }));
-  return { underWay, inLine, blocked: blockedIn(ctx, board, graph) };
+  return { underWay, inLine, blocked: blockedIn(ctx, board, chains) };
 }
 
 function asPhase(board: Board, task: Task): Reason | undefined {
@@ -77,7 +81,21 @@ function toolCheck({ ws }: Context, spent: readonly string[]): (task: Task) => R
   };
 }
 
-function blockedIn({ ws }: Context, board: Board, { waiting }: Graph): Survey['blocked'] {
+/** Why no agent can review a task. Finding that out by trying would run the checks of a whole column. */
+function reviewerCheck({ ws }: Context): (ledger: Ledger) => Reason | undefined {
+  const known = new Map<string, Reason | undefined>();
+  return (ledger) => {
+    const authors = authorVendors(ledger);
+    const key = authors.join();
+    if (!known.has(key)) {
+      const found = findReviewer(ws, { authors, named: undefined, spent: new Set() });
+      known.set(key, found.ok ? undefined : found.reasons[0]);
+    }
+    return known.get(key);
+  };
+}
+
+function blockedIn({ ws }: Context, board: Board, { waiting }: Chains): Survey['blocked'] {
   const { config } = ws;
   const ids = new Set(
     (['ready', 'active', 'review'] as const)

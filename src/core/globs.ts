@@ -44,6 +44,14 @@ export function fixedPrefix(glob: string): string {
   return tidy(glob).split(WILD, 1)[0] ?? '';
 }
 
+/** Plain paths at or under which every match lies, so that git can skip the rest. Empty means anywhere. */
+export function placesOf(globs: readonly string[]): string[] {
+  const places = globs
+    .filter((glob) => !glob.startsWith('!'))
+    .map((glob) => /^(?:\.?\w[\w.-]*(?:\/|$))*/.exec(tidy(glob))?.[0].replace(/\/$/, '') ?? '');
+  return places.includes('') ? [] : places;
+}
+
 /** Whether some path could match both lists. Errs towards yes. */
 export function overlaps(a: readonly string[], b: readonly string[]): boolean {
   return a.some((x) => b.some((y) => shapesOf(x).some((p) => shapesOf(y).some((q) => meet(p, q)))));

@@ -24,13 +24,13 @@ function needsOf(board: Board, entry: Entry): Entry[] {
  * Strongly connected groups, each after all that it needs (Tarjan's algorithm, without recursion so that
  * a chain of any depth fits). `groups` keeps what earlier calls found, so the whole board is walked once.
  */
-function explore(board: Board, root: Entry, groups: Map<Entry, Entry[]>): void {
+function explore(root: Entry, needs: (entry: Entry) => Entry[], groups: Map<Entry, Entry[]>): void {
   const order = new Map<Entry, number>();
   const open: Entry[] = [];
   const path: { entry: Entry; needs: Entry[]; position: number; low: number }[] = [];
   const enter = (entry: Entry): void => {
     order.set(entry, open.length);
-    path.push({ entry, needs: needsOf(board, entry), position: open.length, low: open.length });
+    path.push({ entry, needs: needs(entry), position: open.length, low: open.length });
     open.push(entry);
   };
   if (!groups.has(root)) enter(root);
@@ -57,7 +57,7 @@ const groupsByBoard = new WeakMap<Board, Map<Entry, Entry[]>>();
 function groupsFrom(board: Board, roots: readonly Entry[]): Map<Entry, Entry[]> {
   const groups = groupsByBoard.get(board) ?? new Map<Entry, Entry[]>();
   groupsByBoard.set(board, groups);
-  for (const root of roots) if (!groups.has(root)) explore(board, root, groups);
+  for (const root of roots) if (!groups.has(root)) explore(root, (entry) => needsOf(board, entry), groups);
   return groups;
 }
 
@@ -72,8 +72,8 @@ export function cycleThrough(board: Board, id: string): string[] {
   return isCycle(board, group) ? group.map((entry) => entry.id) : [];
 }
 
-export interface Graph {
-  cycles: string[][];
+/** How unfinished tasks wait for each other. */
+export interface Chains {
   /** The longest chain of unfinished tasks, first to last. Empty when no unfinished task waits for another. */
   criticalPath: string[];
   /** For each unfinished task, the length of the longest chain of unfinished tasks that waits for it. */
@@ -82,18 +82,33 @@ export interface Graph {
   waiting: Map<string, string[]>;
 }
 
+export interface Graph extends Chains {
+  cycles: string[][];
+}
+
+const isUnfinished = ({ state }: Entry): boolean => state !== 'done';
+
 export function graphOf(board: Board): Graph {
-  const unfinished = board.entries.filter(({ state }) => state !== 'done');
-  const groups = [...new Set(groupsFrom(board, unfinished).values())];
+  const groups = new Set(groupsFrom(board, board.entries.filter(isUnfinished)).values());
+  const cycles = [...groups].filter((group) => isCycle(board, group));
+  return { ...chainsOf(board), cycles: cycles.map((group) => group.map(({ id }) => id)) };
+}
+
+/** Parses no task in done, which is most of an old board. */
+export function chainsOf(board: Board): Chains {
+  const unfinished = board.entries.filter(isUnfinished);
+  const openNeeds = (entry: Entry): Entry[] => needsOf(board, entry).filter(isUnfinished);
+  const groups = new Map<Entry, Entry[]>();
+  for (const entry of unfinished) if (!groups.has(entry)) explore(entry, openNeeds, groups);
   const chainBehind = new Map(unfinished.map(({ id }) => [id, 0]));
   const waiting = new Map(unfinished.map(({ id }) => [id, [] as string[]]));
   const nextInChain = new Map<string, string>();
 
-  for (const group of groups.toReversed()) {
+  for (const group of [...new Set(groups.values())].reverse()) {
     const members = new Set(group);
-    for (const entry of group.filter(({ state }) => state !== 'done')) {
+    for (const entry of group) {
       const length = (chainBehind.get(entry.id) ?? 0) + 1;
-      for (const need of needsOf(board, entry).filter(({ state }) => state !== 'done')) {
+      for (const need of openNeeds(entry)) {
         waiting.get(need.id)?.push(entry.id);
         if (members.has(need) || length <= (chainBehind.get(need.id) ?? 0)) continue;
         chainBehind.set(need.id, length);
@@ -106,10 +121,7 @@ export function graphOf(board: Board): Graph {
   const criticalPath = new Set<string>();
   let id = longest[1] > 0 ? longest[0] : undefined;
   for (; id !== undefined && !criticalPath.has(id); id = nextInChain.get(id)) criticalPath.add(id);
-  const cycles = groups
-    .filter((group) => isCycle(board, group))
-    .map((group) => group.map((entry) => entry.id));
-  return { cycles, criticalPath: [...criticalPath], chainBehind, waiting };
+  return { criticalPath: [...criticalPath], chainBehind, waiting };
 }
 
 export function priorityRank(task: Pick<TaskHead, 'priority'>): number {
@@ -117,7 +129,7 @@ export function priorityRank(task: Pick<TaskHead, 'priority'>): number {
 }
 
 /** The order to start tasks in: by priority, then by the chain that waits behind each, then by id. */
-export function inQueueOrder<T extends TaskHead>(graph: Graph, tasks: readonly T[]): T[] {
-  const behind = (task: T): number => graph.chainBehind.get(task.id) ?? 0;
+export function inQueueOrder<T extends TaskHead>(chains: Chains, tasks: readonly T[]): T[] {
+  const behind = (task: T): number => chains.chainBehind.get(task.id) ?? 0;
   return sortedById(tasks).sort((a, b) => priorityRank(a) - priorityRank(b) || behind(b) - behind(a));
 }

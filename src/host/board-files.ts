@@ -2,8 +2,6 @@ import { Board, type Entry, entryOf, lazyEntry } from '../core/board';
 import { unreadableTask } from '../core/task/read';
 import { readTaskText, requireBoard, taskPaths } from './task-files';
 
-export { readTaskText, requireBoard, taskPaths };
-
 /** Undefined if the file is gone, or is not a task. */
 export function readEntry(root: string, path: string): Entry | undefined {
   const text = readTaskText(root, path);

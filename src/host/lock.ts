@@ -35,6 +35,11 @@ function lockFolder(stateDir: string, name: string): string {
   return join(stateDir, 'locks', idSegment(name));
 }
 
+/** Whether taking a lock would mean waiting, as of this moment. */
+export function isLocked(stateDir: string, name: string): boolean {
+  return !namesIn(lockFolder(stateDir, name)).every(isDead);
+}
+
 /**
  * Takes a lock if it is free, and returns its release. A lock is a folder that holds one file, named after its
  * holder. Renaming onto a folder that is not empty fails, so one taker wins; and since a dead holder is removed
@@ -99,11 +104,15 @@ export async function withLock<T>(
   }
 }
 
+export function taskLock(id: string): string {
+  return `task-${id}`;
+}
+
 /** One long job at a time on a task: making its worktree, running its checks, or landing it. */
 export function withTaskLock<T>(
   { ws, signal }: { ws: { stateDir: string }; signal?: AbortSignal },
   id: string,
   work: () => Promise<T>,
 ): Promise<T> {
-  return withLock(ws.stateDir, `task-${id}`, work, { signal });
+  return withLock(ws.stateDir, taskLock(id), work, { signal });
 }

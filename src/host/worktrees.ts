@@ -111,8 +111,12 @@ export function markProvided(worktree: TaskWorktree, paths: readonly string[]): 
   writeMarker(worktree, worktree.marker);
 }
 
-/** What is staged, edited or new in a checkout, board files and provided files aside. */
-export async function uncommittedIn(folder: string, provided: readonly string[] = []): Promise<string[]> {
+/** What is staged, edited or new in a checkout, board files and provided files aside. `places` narrows the search. */
+export async function uncommittedIn(
+  folder: string,
+  provided: readonly string[] = [],
+  places: readonly string[] = [],
+): Promise<string[]> {
   const ours = new Set(provided.map((path) => `?? ${path}`));
   const lines = await new Git(folder).list([
     'status',
@@ -121,6 +125,8 @@ export async function uncommittedIn(folder: string, provided: readonly string[] 
     '--no-renames',
     '-uall',
     '--ignore-submodules=dirty',
+    '--',
+    ...places,
   ]);
   return lines
     .filter((line) => !ours.has(line))

@@ -6,6 +6,7 @@ import type { SampleTask } from './sample-tasks';
 import { median, ms, printTable, run, scratch, times, workgate } from './timing';
 
 const RUNS = 9;
+const SHAPE_RUNS = 3;
 const SEARCH = 'paginate refunds';
 
 export interface Generated {
@@ -81,31 +82,31 @@ export async function benchShapes() {
   const rows = [];
   for (const [label, count, size] of SHAPES) {
     const { dir, tasks } = boardOf(count, size);
-    const time = async (runs: number, args: (n: number) => string[]) =>
-      ms(await median(runs, (n) => run(dir, workgate(...args(n)))));
+    const time = async (args: (n: number) => string[]) =>
+      ms(await median(SHAPE_RUNS, (n) => run(dir, workgate(...args(n)))));
     const [active, landing] = [
       tasks.find(({ state }) => state === 'active')!,
-      tasks.filter(({ state, number }) => state === 'review' && number % 2 === 0),
+      tasks.filter(({ state, passesReview }) => state === 'review' && passesReview),
     ];
     const next = tasks.find(({ state }) => state === 'ready')!;
-    // In a chain every unfinished task but the first is blocked.
+    // In a chain every task in ready is blocked.
     rows.push([
       label,
-      await time(5, () => ['list']),
-      await time(5, () => ['show', active.id]),
+      await time(() => ['list']),
+      await time(() => ['show', active.id]),
       size.chain
         ? '–'
         : ms(
             await median(
-              5,
+              SHAPE_RUNS,
               () => run(dir, workgate('move', next.id, 'active')),
               () => run(dir, workgate('move', next.id, 'ready')),
             ),
           ),
-      await time(5, (n) => ['new', `Task ${n}`]),
-      await time(3, () => ['queue']),
-      await time(3, () => ['gate']),
-      size.chain ? '–' : await time(3, (n) => ['move', landing[n]!.id, 'done']),
+      await time((n) => ['new', `Task ${n}`]),
+      await time(() => ['queue']),
+      await time(() => ['gate']),
+      await time((n) => ['move', landing[n]!.id, 'done']),
     ]);
   }
   printTable(

@@ -12,8 +12,10 @@ import { type SampleTask, sampleTasks, type Shape, taskText } from './sample-tas
 export interface Size extends Shape {
   /** How many of the done tasks land in commits of their own. The rest are there from the first commit. */
   landings?: number;
-  /** Ordinary commits between the landings. */
+  /** Commits between the landings. */
   otherCommits?: number;
+  /** What each of those does: it edits a source file, or moves a draft and adds to its ledger. */
+  others?: 'code' | 'board';
   sourceFiles?: number;
 }
 
@@ -31,7 +33,7 @@ function changeOf(task: SampleTask) {
 
 /** A task's files once it has come as far as `state`, with the records that Workgate would have written. */
 function filesOf(task: SampleTask, state: State, hasBranch: boolean, start: number) {
-  const isApproved = task.state === 'done' || (task.state === 'review' && hasBranch && task.number % 2 === 0);
+  const isApproved = task.state === 'done' || (task.state === 'review' && hasBranch && task.passesReview);
   const [path, text] = [`work/${state}/${task.file}`, taskText(task, isApproved)];
   const spec = readTask(path, text)!.specDigest;
   const subject = { code: changeOf(task), commit: NO_COMMIT };
@@ -131,7 +133,7 @@ function filesOf(task: SampleTask, state: State, hasBranch: boolean, start: numb
 
 /** Makes a repository with a lived-in board: tasks, ledgers, task branches and a history of landings. */
 export function generateBoard(dir: string, count: number, size: Size = {}) {
-  const { landings = 200, otherCommits = 0, sourceFiles = 200 } = size;
+  const { landings = 200, otherCommits = 0, others = 'code', sourceFiles = 200 } = size;
   const tasks = sampleTasks(count, size);
   const landing = new Set(
     tasks
@@ -176,16 +178,32 @@ export function generateBoard(dir: string, count: number, size: Size = {}) {
     ).files.forEach(write);
   }
 
+  const editCode = (edit: number) => {
+    commit(`Edit ${edit}`);
+    write([`lib/${edit % 200}/file-${edit % 200}.js`, `export default ${-edit};\n`]);
+  };
+  const drafts = tasks.filter(({ state }) => state === 'backlog');
+  const ledgers = new Map<SampleTask, string>();
+  const moveDraft = (edit: number) => {
+    const task = drafts[edit % drafts.length]!;
+    const isOut = Math.floor(edit / drafts.length) % 2 === 0;
+    const [from, to] = isOut ? (['backlog', 'ready'] as const) : (['ready', 'backlog'] as const);
+    const ledger = ledgers.get(task) ?? filesOf(task, 'backlog', false, startOf(task)).files[1][1];
+    const stamp = { actor: { kind: 'person', name: 'person' }, at: new Date(now).toISOString() } as const;
+    ledgers.set(task, appendEvents(parseLedger(task.id, ledger), [{ type: 'moved', from, to }], stamp));
+    commit(`${task.id}: move to ${to}`);
+    stream.push(`R work/${from}/${task.file} work/${to}/${task.file}\n`);
+    write([ledgerPath(task.id), ledgers.get(task)!]);
+  };
+
   let edits = 0;
   for (const [index, task] of [...landing].entries()) {
     const { files, receipt } = filesOf(task, 'done', true, startOf(task));
     commit(`${task.id}: ${task.title}\n\n${receiptTrailers(task.id, receipt)}\n`);
     stream.push(`D work/review/${task.file}\n`);
     [...files, sourceOf(task)].forEach(write);
-    for (; edits < (otherCommits * (index + 1)) / landing.size; edits++) {
-      commit(`Edit ${edits}`);
-      write([`lib/${edits % 200}/file-${edits % 200}.js`, `export default ${-edits};\n`]);
-    }
+    for (; edits < (otherCommits * (index + 1)) / landing.size; edits++)
+      (others === 'code' ? editCode : moveDraft)(edits);
   }
   for (const task of branched) {
     commit(task.title, branchOf(task.id));

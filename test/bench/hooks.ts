@@ -116,9 +116,20 @@ export async function benchGitHooks(counts: number[]) {
 
 export async function benchAudit() {
   const rows = [];
-  for (const commits of [1000, 10_000]) {
-    const { dir } = boardOf(1000, { landings: commits / 20, otherCommits: commits - commits / 20 });
-    rows.push([label(commits), label(commits / 20), ms(await median(3, () => run(dir, workgate('audit'))))]);
+  for (const others of ['code', 'board'] as const) {
+    let last = { commits: 0, time: 0 };
+    for (const commits of [1000, 5000, 10_000]) {
+      const landings = commits / 20;
+      const { dir } = boardOf(1000, { landings, otherCommits: commits - landings, others });
+      const time = await median(3, () => run(dir, workgate('audit')));
+      const slope = last.commits === 0 ? '' : ms((1000 * (time - last.time)) / (commits - last.commits));
+      rows.push([label(commits), label(landings), `${others} commits`, ms(time), slope]);
+      last = { commits, time };
+    }
   }
-  printTable('Audit, on a board of 1,000 tasks', ['Commits', 'of them landings', 'Time'], rows);
+  printTable(
+    'Audit, on a board of 1,000 tasks',
+    ['Commits', 'of them landings', 'The rest', 'Time', 'Each further 1,000'],
+    rows,
+  );
 }

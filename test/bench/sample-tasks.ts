@@ -22,6 +22,8 @@ export interface SampleTask {
   dependsOn: string[];
   prose: string;
   criteria: string[];
+  /** Whether it is approved, should it be in review with a branch. */
+  passesReview: boolean;
 }
 
 const VERBS = 'Add Fix Cache Validate Paginate Retry Index Stream Audit Split'.split(' ');
@@ -67,6 +69,7 @@ export function sampleTasks(count: number, { columns, paragraphs = 2, chain = fa
       dependsOn: [...new Set(wanted.filter((each) => each > 0).map(idOf))],
       prose: Array.from({ length: paragraphs }, () => `${sentence(16)}\n${sentence(14)}.`).join('\n\n'),
       criteria: Array.from({ length: 2 + random(4) }, () => sentence(9)),
+      passesReview: chain || number % 2 === 0,
     };
   });
 }

@@ -1,4 +1,7 @@
+import { utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { tryLock } from '../../src/host/lock';
+import { until } from '../support/agents';
 import { boardRepo } from '../support/repo';
 
 test('a landing is one commit with the code, the move and the receipt; it tidies up and promotes', () => {
@@ -92,6 +95,33 @@ test("a clash with the user's edits changes nothing; other edits stay as they ar
     'M  staged\n M unstaged\n?? untracked',
     '',
   ]);
+});
+
+test.each([1, 60])(
+  'in a change of %i files, one that the user deleted is a clash and one that was only touched is not',
+  (count) => {
+    const files = (text) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`[${n}]`, text]));
+    const repo = boardRepo({}, files('base'));
+    const { id } = repo.approved(files('task'), '--scope', '*');
+    repo.run(['rm', '[0]']);
+    expect(repo.refused(['move', id, 'done'])).toEqual(['clash']);
+    repo.write('[0]', 'base');
+    utimesSync(repo.path('[0]'), 1, 1);
+    repo.ok(['move', id, 'done']);
+    expect([repo.read('[0]'), repo.git('status', '--porcelain')]).toEqual(['task', '']);
+  },
+);
+
+test('a refusal does not wait for another landing, and an approved task does', async () => {
+  const repo = boardRepo();
+  const [unreviewed, approved] = [repo.submitted({ a: '' }), repo.approved({ b: '' })];
+  const release = tryLock(repo.path('.git/workgate'), 'landing');
+  expect(repo.refused(['move', unreviewed.id, 'done'])).toContain('not-reviewed');
+  const landing = repo.spawn(['move', approved.id, 'done']);
+  await until(() => repo.exists(`.git/workgate/locks/task-${approved.id}`)).toBe(true);
+  expect(repo.exists('b')).toBe(false);
+  release();
+  expect([(await landing.done).code, repo.exists('b')]).toEqual([0, true]);
 });
 
 test.each([

@@ -88,6 +88,19 @@ it('pauses while review is full, and leaves alone what a person works on', () =>
   expect(repo.calls('implementer')).toEqual([]);
 });
 
+it('begins no review, and so runs no check, until an agent can review', () => {
+  const repo = agentRepo({ reviewer: [APPROVE] });
+  const { id, worktree } = repo.submitted();
+  repo.commit({ 'src/greet.js': 'hello again\n' }, worktree);
+  repo.reconfigure({ agents: {} });
+  expect([waits(repo.ok(['run'])), repo.records(id, 'checked').length]).toEqual([{ [id]: 'no-reviewer' }, 1]);
+  repo.reconfigure({ agents: { judge: repo.agent('judge', 'bolt') } });
+  expect([waits(repo.ok(['run'])), repo.records(id, 'checked').length]).toEqual([
+    { [id]: 'ready-to-land' },
+    2,
+  ]);
+});
+
 it('sends a conflict back to the implementer, and then lands', () => {
   const resolve = `git merge -q main || true; echo both > src/greet.js; git commit -qam Merge; ${SUBMIT}`;
   const repo = agentRepo({ implementer: [resolve], reviewer: [APPROVE] }, { autoLand: true });

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Board, lazyEntry } from '../../src/core/board';
 import { underWay } from '../../src/core/gate/under-way';
-import { matcher } from '../../src/core/globs';
+import { matcher, placesOf } from '../../src/core/globs';
 import { readTask } from '../../src/core/task/read';
 import { appendLog, setField, setTicks, stampVerdict } from '../../src/core/task/splice';
 import cases from '../fixtures/task-files.json';
@@ -138,4 +138,25 @@ test('two scopes that match one path overlap', () => {
     ),
     { ...runs, numRuns: runs.numRuns * 10 },
   );
+});
+
+test('whatever a scope matches is at or under one of its places', () => {
+  const pathOf = (parts: string[]) =>
+    fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength: 3 }).map((each) => each.join('/'));
+  const names = ['a', 'ab', '.a', 'a.ts', '(a)'];
+  const glob = pathOf([...names, '', '.', '..', '*', '**', 'a*', '{a,ab}', '+(a|ab)', '!a']);
+  fc.assert(
+    fc.property(fc.array(glob, { maxLength: 2 }), pathOf(names), (scope, path) => {
+      const places = placesOf(scope);
+      const isPlaced = places.length === 0 || places.some((place) => `${path}/`.startsWith(`${place}/`));
+      return isPlaced || !matcher(scope)(path);
+    }),
+    { ...runs, numRuns: runs.numRuns * 10 },
+  );
+  expect(placesOf(['./src/api/**', 'package.json', 'web/a*', '!src/api/x'])).toEqual([
+    'src/api',
+    'package.json',
+    'web',
+  ]);
+  expect(placesOf(['src/**', '../*'])).toEqual([]);
 });

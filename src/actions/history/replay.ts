@@ -4,7 +4,7 @@ import { type DoneEdit, doneEdits, doneFolderReplaced, isInDone } from '../../co
 import { type LedgerEdit, ledgerEdits } from '../../core/history/ledgers';
 import { type Arrival, PREDATES, type Unverified, type Violation } from '../../core/history/report';
 import { idOfLedger } from '../../core/paths';
-import { judgeLandings, type Landing, landingIn } from '../../host/history/landings';
+import { judgeLandings, type Landing, landingsIn } from '../../host/history/landings';
 import { type Head, readEdits, withEdits } from '../../host/history/log';
 import { alterationReasons, type Bench, judgeByHand, ledgerReasons } from './rulings';
 
@@ -51,9 +51,10 @@ async function judgeBatch(bench: Bench, commits: Commit[], result: Replay): Prom
   );
   const readings = commits.map((commit): Reading => {
     const ledgers = ledgerEdits(commit, textOf);
+    const landingOf = landingsIn(commit, ledgers);
     const done = doneEdits(commit, ledgers, textOf).map((edit) => ({
       ...edit,
-      landing: edit.kind === 'arrived' ? landingIn(commit, edit.task, ledgers) : undefined,
+      landing: edit.kind === 'arrived' ? landingOf(edit.task) : undefined,
     }));
     return { commit, ledgers, done };
   });

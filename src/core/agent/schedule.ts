@@ -28,6 +28,8 @@ export interface Attempts {
 export interface UnderWay {
   subject: Subject;
   agent: LiveAgent | undefined;
+  /** Why no agent can review it. */
+  noReviewer: Reason | undefined;
 }
 
 /** A task in ready. */
@@ -58,7 +60,7 @@ export interface QueueReport {
 
 type Want = Job | Reason | 'at-work';
 
-function wantOf({ subject, agent }: UnderWay, { attempts, began, config }: QueueState): Want {
+function wantOf({ subject, agent, noReviewer }: UnderWay, { attempts, began, config }: QueueState): Want {
   const { task, ledger, work } = subject;
   if (agent && isAtWork(agent, ledger)) return 'at-work';
   const step = task.state === 'review' ? queueStep(subject) : undefined;
@@ -77,7 +79,7 @@ function wantOf({ subject, agent }: UnderWay, { attempts, began, config }: Queue
     return tried?.keys.has(key) ? undefined : { task: task.id, kind, key };
   };
   if (step?.do === 'review')
-    return job('review', allOf(ledger, 'answered').length) ?? tried?.setback ?? step.why;
+    return noReviewer ?? job('review', allOf(ledger, 'answered').length) ?? tried?.setback ?? step.why;
   if (step?.do === 'land') return job('land') ?? tried?.setback ?? notLanded(task);
 
   const isOurs = agent !== undefined || (step !== undefined && lastOf(ledger, 'started')?.seat !== undefined);

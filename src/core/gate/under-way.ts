@@ -1,15 +1,12 @@
 import type { Board } from '../board';
 import { fixedPrefix, overlaps } from '../globs';
+import { addTo } from '../group';
 import type { TaskHead } from '../task/task';
 
 /** The folders that a glob is certain to stay inside, outermost first. The last is its home. */
 function foldersOf(glob: string): string[] {
   const names = fixedPrefix(glob).split('/').slice(0, -1);
   return ['', ...names.map((_name, depth) => names.slice(0, depth + 1).join('/'))];
-}
-
-function add(index: Map<string, TaskHead[]>, folder: string, task: TaskHead): void {
-  if (!index.get(folder)?.push(task)) index.set(folder, [task]);
 }
 
 /** The tasks in active and review, indexed so that judging a whole column against them is not quadratic. */
@@ -26,8 +23,8 @@ class UnderWay {
     this.inCheckout = this.active.filter((task) => !task.worktree);
     for (const task of [...this.active, ...board.heads('review')]) {
       for (const folders of task.scope.map(foldersOf)) {
-        add(this.atHome, folders.at(-1) ?? '', task);
-        for (const folder of folders.slice(0, -1)) add(this.within, folder, task);
+        addTo(this.atHome, folders.at(-1) ?? '', task);
+        for (const folder of folders.slice(0, -1)) addTo(this.within, folder, task);
       }
     }
   }

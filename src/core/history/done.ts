@@ -1,5 +1,6 @@
 import type { Reason } from '../gate/reason';
 import { command } from '../gate/subject';
+import { groupBy } from '../group';
 import { stateOfPath } from '../paths';
 import { idInName, stemOf } from '../task/ids';
 import { readTask } from '../task/read';
@@ -58,8 +59,7 @@ export function doneEdits(commit: Commit, ledgers: readonly LedgerEdit[], textOf
 function againstParent(edits: Edit[], renumbered: Map<string, string>, textOf: TextOf): DoneEdit[] {
   const side = (which: 'before' | 'after'): Task[] =>
     edits.flatMap(({ path, [which]: blob }) => (blob && readTask(asCheckedOut(path), textOf(blob))) ?? []);
-  const earlier = new Map<string, Task[]>();
-  for (const task of side('before')) earlier.set(keyOf(task), [...(earlier.get(keyOf(task)) ?? []), task]);
+  const earlier = groupBy(side('before'), keyOf);
 
   return side('after').flatMap((task): DoneEdit[] => {
     const was =

@@ -25,7 +25,10 @@ function wordsOf(block: Block): string {
       })
       .join('');
   }
-  return text.replace(/\s+/g, ' ').trim().normalize('NFC');
+  return text
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trim()
+    .normalize('NFC');
 }
 
 export function specDigestOf(head: TaskHead, outline: Outline): string {

@@ -7,6 +7,9 @@ import { gitFault, type GitResult } from '../git';
 import type { Workspace } from '../workspace';
 import { waitForIndex } from './readiness';
 
+/** How many paths go on a command line, to spare git a look at every other file. */
+const MAX_NAMED = 50;
+
 /** Runs a command that writes the user's index, again if it lost the index's lock to another process. */
 async function onIndex(ws: Workspace, args: string[], input?: string): Promise<GitResult> {
   for (let tries = 1; ; tries++) {
@@ -43,10 +46,9 @@ async function deltas(ws: Workspace, from: string, to: string): Promise<Delta[]>
 
 /** Refuses if bringing the checkout from a commit to a tree would touch something that the user has not committed. */
 export async function clashWithEdits(ws: Workspace, from: string, to: string): Promise<Refusal | undefined> {
-  const [changes, edits] = await Promise.all([
-    deltas(ws, from, to),
-    ws.git.list(['status', '--porcelain', '-z', '--no-renames', '-uno']),
-  ]);
+  const changes = await deltas(ws, from, to);
+  const where = changes.length > MAX_NAMED ? [] : changes.map(({ path }) => `:(literal)${path}`);
+  const edits = await ws.git.list(['status', '--porcelain', '-z', '--no-renames', '-uno', '--', ...where]);
   const edited = new Set(edits.map((line) => line.slice(3)));
   // Git would overwrite an ignored file without a word.
   const isInTheWay = (path: string): boolean =>
@@ -57,8 +59,10 @@ export async function clashWithEdits(ws: Workspace, from: string, to: string): P
       .map(({ path }) => path),
   );
   if (cause === '') {
-    await onIndex(ws, ['update-index', '-q', '--refresh']);
-    const trial = await onIndex(ws, ['read-tree', '-n', '-m', '-u', from, to]);
+    const tryOut = (): Promise<GitResult> => onIndex(ws, ['read-tree', '-n', '-m', '-u', from, to]);
+    let trial = await tryOut();
+    // A file that was only touched looks edited until the index is refreshed, which visits every file.
+    if (trial.code !== 0) trial = await onIndex(ws, ['update-index', '-q', '--refresh']).then(tryOut);
     if (trial.code === 0) return undefined;
     cause = trial.stderr;
   }

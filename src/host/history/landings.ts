@@ -23,22 +23,30 @@ export interface Landing {
   squashed: boolean;
 }
 
-/** Undefined if the commit brings no receipt for the task: an older one does not speak of this commit. */
-export function landingIn(commit: Head, task: Task, ledgers: readonly LedgerEdit[]): Landing | undefined {
-  const edit = ledgers.find(({ id }) => id === task.id);
-  if (!edit?.added.some(({ type }) => type === 'landed')) return undefined;
-  const ledger = parseLedger(task.id, edit.text);
-  const receipt = receiptOf(ledger);
-  if (!receipt || !edit.added.some(({ digest }) => digest === receipt.digest)) return undefined;
-  const decisions = ledgers
-    .flatMap(({ added }) => added)
-    .filter(({ type }) => type === 'landed' || type === 'reviewed');
-  return { commit, task, ledger, receipt, squashed: decisions.length > 1 };
+/** Finds a task's landing in a commit. Undefined if the commit brings it no receipt: an older one does not speak of this commit. */
+export function landingsIn(
+  commit: Head,
+  ledgers: readonly LedgerEdit[],
+): (task: Task) => Landing | undefined {
+  const byId = new Map(ledgers.map((edit) => [edit.id, edit]));
+  const decisions = ledgers.flatMap(({ added }) =>
+    added.filter(({ type }) => type === 'landed' || type === 'reviewed'),
+  );
+  return (task) => {
+    const edit = byId.get(task.id);
+    if (!edit?.added.some(({ type }) => type === 'landed')) return undefined;
+    const ledger = parseLedger(task.id, edit.text);
+    const receipt = receiptOf(ledger);
+    if (!receipt || !edit.added.some(({ digest }) => digest === receipt.digest)) return undefined;
+    return { commit, task, ledger, receipt, squashed: decisions.length > 1 };
+  };
 }
 
 /** Judges any number of landings with three processes. The rules are the parent's, which the commit cannot weaken. */
 export async function judgeLandings(git: Git, landings: readonly Landing[]): Promise<Map<Landing, Arrival>> {
-  const commits = landings.map(({ commit }) => commit);
+  // A squash, or a board's first commit, may hold thousands of landings.
+  const commits = [...new Set(landings.map(({ commit }) => commit))];
+  const places = new Map(commits.map((commit, place) => [commit, place]));
   const [changes, trees, rules] = await Promise.all([
     changesOf(git, commits),
     git.objects(commits.map(({ id }) => `${id}^{tree}`)),
@@ -50,12 +58,9 @@ export async function judgeLandings(git: Git, landings: readonly Landing[]): Pro
   ]);
   const configs = new Map<string | undefined, Config>();
   const judged = (landing: Landing, index: number): Arrival => {
-    const [change, tree, configText, roleText] = [
-      changes[index],
-      trees[index],
-      rules[2 * index],
-      rules[2 * index + 1],
-    ];
+    const place = places.get(landing.commit) ?? -1;
+    const [change, tree] = [changes[place], trees[place]];
+    const [configText, roleText] = [rules[2 * index], rules[2 * index + 1]];
     try {
       if (!change || !tree) throw new Error(`Git gave no change for ${landing.commit.id}.`);
       const config = configs.get(configText) ?? parseConfig(configText);

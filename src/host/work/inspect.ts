@@ -1,6 +1,6 @@
 import type { Config } from '../../core/config/schema';
 import { command, type KnownWork, type Work } from '../../core/gate/subject';
-import { matcher } from '../../core/globs';
+import { matcher, placesOf } from '../../core/globs';
 import { lastOf } from '../../core/ledger/history';
 import type { Ledger } from '../../core/ledger/ledger';
 import { Fault, reasonOf } from '../../core/outcome';
@@ -79,7 +79,9 @@ async function inspect(ws: Workspace, task: TaskHead, ledger: Ledger, view: View
     const inScope = task.scope.length > 0 ? matcher(task.scope) : () => started !== undefined;
     const [facts, edits] = await Promise.all([
       inPlace(git, task, from, baseCommit, config),
-      at === undefined ? uncommittedIn(config.land === 'pr' ? mainCheckout(ws) : ws.root) : [],
+      at === undefined
+        ? uncommittedIn(config.land === 'pr' ? mainCheckout(ws) : ws.root, [], placesOf(task.scope))
+        : [],
     ]);
     return { ...common, ...facts, branch: undefined, uncommitted: edits.filter(inScope) };
   }

@@ -1,5 +1,5 @@
 import { digest } from '../../core/digest';
-import { matcher } from '../../core/globs';
+import { matcher, placesOf } from '../../core/globs';
 import { isBoardPath } from '../../core/paths';
 import type { Git } from '../git';
 
@@ -31,7 +31,7 @@ export function writeTop(git: Git, { code, board }: Top): Promise<string> {
 /** The code digest of a task with no branch: the files in its scope. */
 export async function scopeDigest(git: Git, commit: string, scope: readonly string[]): Promise<string> {
   const inScope = matcher(scope);
-  const entries = await git.list(['ls-tree', '-r', '-z', commit]);
+  const entries = await git.list(['ls-tree', '-r', '-z', commit, '--', ...placesOf(scope)]);
   return treeDigest({
     code: entries.filter((entry) => inScope(pathOf(entry)) && !isBoardPath(pathOf(entry))),
   });
