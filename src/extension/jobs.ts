@@ -94,7 +94,7 @@ export class Jobs implements vscode.Disposable {
     progress(doing);
     try {
       const result = await this.run(repo, { progress, signal }, ...call);
-      await repo.reconcile();
+      await repo.ask('reconcileTask', task.path, task.id);
       return signal.aborted && !result.ok ? { ok: false, reasons: [] } : result;
     } finally {
       this.onTasks.delete(key);

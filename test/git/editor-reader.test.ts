@@ -116,6 +116,19 @@ test("a commit on a task's branch makes its approval stale, with no board file t
   await soon(reasons).toContain('approval-stale');
 });
 
+test('a commit on the base is seen by every gate, also after board commits', async () => {
+  const repo = boardRepo({});
+  repo.approved();
+  const { news } = await follow(repo);
+  const gate = () => news.findLast((told) => told.about === 'done-gate')?.gate;
+  await soon(() => gate()?.ok).toBe(true);
+  news.length = 0;
+  repo.ok(['approve', repo.task('Another')]);
+  await soon(() => news.some(({ about }) => about === 'gates')).toBe(true);
+  repo.commit({ 'src/greet.js': 'in the way\n' });
+  await soon(() => gate()?.reasons.map(({ code }) => code)).toContain('conflict');
+});
+
 test('a broken config shuts the gates and says why, and the cards stay', async () => {
   const repo = boardRepo({});
   const id = repo.task();

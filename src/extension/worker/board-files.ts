@@ -10,6 +10,8 @@ import { ledgerIds } from '../../host/ledger-files';
 export interface TaskFile {
   entry: Entry;
   text: string;
+  /** The host has its card, and the card is current. */
+  isShown: boolean;
 }
 
 /** The task files of one checkout, as last read. */
@@ -53,7 +55,7 @@ export class BoardFiles {
     const text = typeof read === 'string' ? read : '';
     const unreadable = typeof read === 'object' ? unreadableTask(path, read) : undefined;
     const entry = typeof read === 'string' ? lazyEntry(path, read, false) : unreadable && entryOf(unreadable);
-    if (entry) this.tasks.set(path, { entry, text });
+    if (entry) this.tasks.set(path, { entry, text, isShown: false });
     else this.tasks.delete(path);
     this.built = undefined;
   }

@@ -4,19 +4,20 @@ import type { LiveAgent } from '../../core/agent/live';
 import type { Entry } from '../../core/board';
 import { judge, needsWork } from '../../core/gate/judge';
 import type { Gate } from '../../core/gate/reason';
-import { NOT_INSPECTED, type Subject, type Work } from '../../core/gate/subject';
+import { NOT_INSPECTED, type Subject } from '../../core/gate/subject';
 import { reasonOf } from '../../core/outcome';
 import type { State } from '../../core/task/task';
 import { readAgents } from '../../host/agents/live';
 import { restoreHooks } from '../../host/hooks/install';
 import { readLedger } from '../../host/ledger-files';
 import { readTerritory } from '../../host/territory';
-import { inspectWork } from '../../host/work/inspect';
+
 import type { Insight } from '../../protocol';
 import { coalesced } from '../coalesce';
 import { differing } from '../differing';
 import { UNTRUSTED } from '../untrusted';
 import { DoneGates } from './done-gates';
+import { Inspections } from './inspections';
 import type { News, Overview } from './messages';
 import { Needs } from './needs';
 import { fullOverview, plainOverview } from './overview';
@@ -29,7 +30,7 @@ const COLLISIONS_MS = 1500;
 /** What git and the validator say of a board: worked out in the background, and kept until it may have changed. */
 export class Inspector {
   readonly needs: Needs;
-  private readonly work = new Map<string, Promise<Work>>();
+  private readonly inspections: Inspections;
   private readonly standings: Standings;
   private readonly survey: () => Promise<void>;
   private readonly doneGates: DoneGates;
@@ -45,6 +46,7 @@ export class Inspector {
     private readonly tell: (news: News) => Promise<void>,
     private readonly fail: (error: unknown) => void,
   ) {
+    this.inspections = new Inspections(reader.ws);
     this.standings = new Standings(reader, tell, fail);
     this.survey = coalesced(() => this.tellOverview(), fail);
     this.needs = new Needs(reader, tell, fail);
@@ -71,9 +73,8 @@ export class Inspector {
     if (!withWork) return { ...known, work: NOT_INSPECTED, territory: [] };
     if (!this.reader.opening.trusted)
       return { ...known, work: { kind: 'unknown', reason: UNTRUSTED }, territory: [] };
-    const work = this.work.get(task.id) ?? inspectWork(ws, task, ledger);
-    this.work.set(task.id, work);
-    return { ...known, work: await work, territory: readTerritory(ws, task.role) };
+    const work = await this.inspections.of(task, ledger);
+    return { ...known, work, territory: readTerritory(ws, task.role) };
   }
 
   /** As for the person at the editor. Never rejects: a gate that cannot be evaluated is shut. */
@@ -99,7 +100,7 @@ export class Inspector {
 
   /** Nothing watches a worktree, so what is uncommitted there is known only as of the last look. */
   lookAgain(id: string): void {
-    this.work.delete(id);
+    this.inspections.forget(id);
   }
 
   agentOf(id: string): LiveAgent | undefined {
@@ -128,8 +129,9 @@ export class Inspector {
     for (const part of [this.standings, this.doneGates, this.needs]) part.update();
   }
 
-  async repositoryChanged(): Promise<void> {
-    this.work.clear();
+  async repositoryChanged(onlyRefs: boolean): Promise<void> {
+    if (!onlyRefs) this.inspections.forgetAll();
+    if (this.reader.usesGit) await this.inspections.followRefs();
     this.standings.historyChanged();
     this.tasksChanged();
     this.scheduleCollisions();
@@ -141,7 +143,9 @@ export class Inspector {
     if (!this.reader.usesGit) return;
     const [before, agents] = [this.agents, readAgents(this.reader.ws.stateDir)];
     this.agents = new Map(agents.map((agent) => [agent.task, agent]));
-    this.needs.updateTasks(differing(before, this.agents));
+    const changed = differing(before, this.agents);
+    if (changed.length === 0) return;
+    this.needs.updateTasks(changed);
     await this.tell({ about: 'agents', agents });
     this.scheduleCollisions();
     const turned = agents.filter(({ task, status }) => before.get(task)?.status !== status);

@@ -29,6 +29,10 @@ export class Queries {
     return this.reader.reconcile();
   }
 
+  reconcileTask(path: string, id: string): Promise<void> {
+    return this.reader.reconcileTask(path, id);
+  }
+
   rereadAgents(): Promise<void> {
     return this.reader.inspector.agentsChanged();
   }
@@ -98,7 +102,7 @@ export class Queries {
     const patterns = words.map((word) => new RegExp(word.replace(/[^\p{L}\p{N}]/gu, escaped), 'iu'));
     const holdsAll = ({ entry, text }: TaskFile): boolean =>
       patterns.every((pattern) => pattern.test(text) || pattern.test(entry.path));
-    return [...this.reader.cards()].flatMap(({ key, file }) => (holdsAll(file) ? key : []));
+    return [...this.reader.cards].flatMap(({ key, file }) => (holdsAll(file) ? key : []));
   }
 
   graph(): GraphView {
@@ -114,7 +118,7 @@ export class Queries {
 
   async journeys(): Promise<Journey[]> {
     const journeys: Journey[] = [];
-    await inSlices(this.reader.cards(), (card) => {
+    await inSlices(this.reader.cards, (card) => {
       journeys.push((card.journey ??= journeyOf(readLedger(this.reader.ws, card.file.entry.id).records)));
     });
     return journeys;

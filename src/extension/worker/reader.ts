@@ -1,18 +1,15 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Board } from '../../core/board';
-import type { Config } from '../../core/config/schema';
-import type { Journey } from '../../core/flow';
 import { reasonOf } from '../../core/outcome';
-import { pathIn, stateOfPath } from '../../core/paths';
+import { ledgerPath, pathIn, stateOfPath } from '../../core/paths';
 import { STATES } from '../../core/task/task';
 import { findPlace } from '../../host/place';
 import { openWorkspace, type Workspace } from '../../host/workspace';
 import { coalesced } from '../coalesce';
 import { BoardFiles, type TaskFile } from './board-files';
+import { Cards } from './cards';
 import { Inspector } from './inspector';
-import { inScreenOrder, keyOf, relationsOf, summaryOf } from './items';
-import type { News, Summary } from './messages';
-import { configOrDefaults, ledgerOrNone } from './overview';
+import type { News } from './messages';
+import { keyOf } from './summaries';
 import { type Doubt, watchBoard, type Watcher } from './watch';
 
 export interface Opening {
@@ -21,16 +18,6 @@ export interface Opening {
   trusted: boolean;
 }
 
-/** A card as the host has it. Replaced whenever its file or ledger changes, and with it what is kept here. */
-interface Shown {
-  key: string;
-  file: TaskFile;
-  relations: string;
-  journey?: Journey;
-}
-
-/** How many cards the host takes in one go, and how long a question waits while they are read. */
-const BATCH = { cards: 150, ms: 15 };
 /** Lets both halves of a move arrive. */
 const SETTLE_MS = 4;
 /** The system drops events past the size of its queue, so a flood of them says nothing about the rest. */
@@ -40,17 +27,14 @@ const FLOOD = 200;
 export class Reader {
   readonly ws: Workspace;
   readonly inspector: Inspector;
+  readonly cards: Cards;
   private readonly files: BoardFiles;
-  /** What the host holds, by key. */
-  private readonly shown = new Map<string, Shown>();
-  /** Ids whose card is out of date although their file is not. */
-  private readonly stale = new Set<string>();
   private readonly doubts = { paths: new Set<string>(), kinds: new Set<Doubt['about']>() };
   private readonly sync: () => Promise<void>;
-  private config?: Config;
+
   private watcher?: Watcher;
   private timer?: NodeJS.Timeout;
-  private isWhole = false;
+
   private closed = false;
 
   constructor(
@@ -60,6 +44,7 @@ export class Reader {
   ) {
     this.ws = openWorkspace(opening.folder);
     this.files = new BoardFiles(this.ws.root);
+    this.cards = new Cards(this, this.files, tell);
     this.inspector = new Inspector(this, tell, this.fail);
     this.sync = coalesced(() => this.catchUp(), this.fail);
   }
@@ -73,22 +58,18 @@ export class Reader {
   }
 
   file(key: string): TaskFile | undefined {
-    return this.shown.get(key)?.file;
+    return this.cards.file(key);
   }
 
   keyOf(entry: TaskFile['entry']): string {
     return keyOf(this.opening.id, this.board, entry);
   }
 
-  cards(): Iterable<Shown> {
-    return this.shown.values();
-  }
-
   /** Resolves once the host has the top of each column. The rest follows, and then the watching. */
   async open(): Promise<void> {
     await this.inspector.introduce();
     this.files.reread(this.files.outdated());
-    await this.publish(1);
+    await this.cards.introduce();
     void this.sync().then(() => {
       if (!this.closed) this.watcher = watchBoard(this.ws, this.usesGit, this.doubt, this.fail);
     });
@@ -99,9 +80,17 @@ export class Reader {
     return this.sync();
   }
 
+  /** As `reconcile`, for what an action on one task changes. */
+  reconcileTask(path: string, id: string): Promise<void> {
+    for (const each of [path, ledgerPath(id)]) this.doubts.paths.add(each);
+    for (const kind of ['git', 'agents'] as const) this.doubts.kinds.add(kind);
+    return this.sync();
+  }
+
   async close(): Promise<void> {
     this.closed = true;
     clearTimeout(this.timer);
+    this.cards.close();
     this.inspector.close();
     await this.watcher?.close();
   }
@@ -129,68 +118,16 @@ export class Reader {
       stateOfPath(path) ? STATES.map((state) => pathIn(path, state)) : [path];
     const isWide = kinds.has('tree') || paths.length > FLOOD;
     const suspects = isWide ? [...paths, ...this.files.outdated()] : paths.flatMap(inAnyColumn);
-    for (const id of this.files.reread(new Set(suspects))) this.stale.add(id);
+    for (const id of this.files.reread(new Set(suspects))) this.cards.ledgerChanged(id);
 
     if (kinds.has('agents')) await this.inspector.agentsChanged();
-    await this.publish(Infinity);
-    if (kinds.has('git') || kinds.has('settings') || kinds.has('tree'))
-      await this.inspector.repositoryChanged();
+    await this.cards.publish();
+    const isThorough = kinds.has('settings') || kinds.has('tree');
+    if (isThorough || kinds.has('git')) await this.inspector.repositoryChanged(!isThorough);
   }
 
   private hasRelocated(): boolean {
     const { root, repository } = findPlace(this.opening.folder);
     return root !== this.ws.root || !repository !== Boolean(this.ws.noGit);
-  }
-
-  /** Sends what differs from the host's copy, in at most so many batches. */
-  private async publish(batches: number): Promise<void> {
-    const { board } = this;
-    const config = configOrDefaults(this.ws);
-    const [isNewConfig, wasWhole] = [!isDeepStrictEqual(config, this.config), this.isWhole];
-    this.config = config;
-
-    const unseen = new Set(this.shown.keys());
-    const changed = board.entries.filter((entry) => {
-      const key = this.keyOf(entry);
-      const shown = this.shown.get(key);
-      unseen.delete(key);
-      if (shown?.file.entry !== entry || this.stale.has(entry.id)) return true;
-      return shown.relations !== relationsOf(board, entry) || (isNewConfig && entry.state !== 'done');
-    });
-    this.stale.clear();
-    if (changed.length + unseen.size === 0 && wasWhole) return;
-
-    let removed = [...unseen];
-    for (const key of removed) {
-      this.shown.delete(key);
-      this.inspector.drop(key);
-    }
-    const pending = inScreenOrder(changed).reverse();
-    for (let sent = 0; sent < batches && !this.closed; sent++) {
-      const put: Summary[] = [];
-      const deadline = wasWhole || this.shown.size > 0 ? performance.now() + BATCH.ms : Infinity;
-      while (put.length < BATCH.cards && performance.now() < deadline) {
-        const file = this.files.tasks.get(pending.pop()?.path ?? '');
-        if (!file) break;
-        put.push(this.show(file, config));
-      }
-      this.isWhole = pending.length === 0;
-      await this.tell({ about: 'tasks', put, removed, complete: this.isWhole });
-      removed = [];
-      if (this.isWhole) {
-        this.inspector.tasksChanged();
-        return;
-      }
-    }
-  }
-
-  private show(file: TaskFile, config: Config): Summary {
-    const { board } = this;
-    const { entry } = file;
-    const [key, task] = [this.keyOf(entry), board.withTwins(entry.task())];
-    const ledger = entry.state === 'done' ? undefined : ledgerOrNone(this.ws, entry.id);
-    this.shown.set(key, { key, file, relations: relationsOf(board, entry) });
-    this.inspector.note(key, entry, ledger && { task, ledger, config });
-    return summaryOf(key, task, board, config, ledger);
   }
 }

@@ -80,7 +80,10 @@ export function watchBoard(
       !path.endsWith('.lock') && gitDirs.some((dir) => IN_GIT.test(within(dir, path) ?? '..'));
     watchers.push(
       start(gitDirs, isGit, { about: 'git' }).on('all', () => doubt({ about: 'git' })),
-      start([agents], () => true, { about: 'agents' }).on('all', () => doubt({ about: 'agents' })),
+      // Until its folder exists, chokidar watches the one above it.
+      start([agents], () => true, { about: 'agents' }).on('all', (_, path) => {
+        if (within(agents, path) !== undefined) doubt({ about: 'agents' });
+      }),
     );
   }
 

@@ -113,6 +113,8 @@ export class Workbench {
 
   /** Chooses the row of the open quick pick that holds `text`. */
   async pick(text: string | RegExp) {
+    // A row under a resting mouse opens its tooltip over the next.
+    await this.page.mouse.move(0, 0);
     await this.row(text).click();
   }
 

@@ -16,7 +16,7 @@ export function keyOf(repo: string, board: Board, { id, path }: Pick<Entry, 'id'
 /** Changes whenever another file changes what this one's card shows. */
 export function relationsOf(board: Board, entry: Entry): string {
   const twins = board.find(entry.id).length;
-  return entry.state === 'done' ? String(twins) : [twins, ...blockersOf(board, entry.head())].join();
+  return entry.state === 'done' ? String(twins) : `${twins} ${blockersOf(board, entry.head()).join()}`;
 }
 
 /** The top of every column comes before the rest of any, so the first cards sent are those on screen. */
