@@ -1,4 +1,4 @@
-import type { Action } from './protocol';
+import type { Action, Need } from './protocol';
 
 /** How an action reads on a button, on the board and in the editor's own menus. `icon` is a codicon. */
 interface Wording {
@@ -73,3 +73,23 @@ export function refusalHeading(action: Action): string {
   const { label } = wordingOf(action);
   return `Cannot ${label.charAt(0).toLowerCase()}${label.slice(1)}`;
 }
+
+interface NeedLook {
+  /** Absent for a kind that covers too many cases for one label. */
+  label?: string;
+  icon: string;
+  tone: 'info' | 'good' | 'warning' | 'bad';
+}
+
+/** How each kind of need looks, on the board and in the side bar. */
+export const NEED_LOOKS: Record<Need['kind'], NeedLook> = {
+  input: { label: 'Needs input', icon: 'bell-dot', tone: 'warning' },
+  failed: { label: 'Agent stopped', icon: 'error', tone: 'bad' },
+  stalled: { icon: 'debug-pause', tone: 'warning' },
+  frozen: { label: 'Frozen', icon: 'lock', tone: 'bad' },
+  invalid: { label: 'Invalid done', icon: 'circle-slash', tone: 'bad' },
+  spec: { label: 'Approve spec', icon: 'checklist', tone: 'info' },
+  scope: { label: 'Scope change', icon: 'warning', tone: 'warning' },
+  review: { label: 'To review', icon: 'eye', tone: 'info' },
+  land: { label: 'Ready to land', icon: 'git-merge', tone: 'good' },
+};

@@ -27,6 +27,9 @@ const AGENT: Record<AgentView['status'], Look> = {
   'usage-limit': ['Usage limit', 'watch', 'warning'],
 };
 
+/** The queue's reason for waiting would only repeat these. */
+const GAVE_UP: (AgentView['status'] | undefined)[] = ['asks-person', 'failed', 'usage-limit'];
+
 const UNSUBMITTED: Look = ['Stopped without submitting', 'debug-pause', 'warning'];
 
 type Verdict = NonNullable<Insight['review']>['verdict'];
@@ -212,7 +215,7 @@ export function TaskNotes({ card, insight }: { card: Card; insight: Insight | un
       {open && <AgentNotes card={card} insight={insight} />}
       {open && insight && <ReviewNotes insight={insight} />}
       {open && insight && <Warnings insight={insight} />}
-      {card.queueWait && (
+      {card.queueWait && !card.frozen && !GAVE_UP.includes(card.agent?.status) && (
         <Note icon="history" title={card.queueWait}>
           Queued<span className="aside">{card.queueWait}</span>
         </Note>

@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import { boardRepo, CLI } from '../support/repo.ts';
-import { NativePage, textOf } from './native-page.ts';
+import { NativePage } from './native-page.ts';
 import { useEditors } from './support/index.ts';
+import { textOf } from './support/text.ts';
 
 const open = useEditors();
 

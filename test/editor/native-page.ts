@@ -1,12 +1,5 @@
 import type { Locator } from 'playwright-core';
-import { expect } from 'vitest';
-import type { Workbench } from './support/index.ts';
-
-/** The editor puts no-break spaces into code and lenses. */
-const spaced = (text: string) => text.replaceAll('\u00a0', ' ');
-
-export const textOf = (locator: Locator) =>
-  expect.poll(async () => spaced((await locator.allInnerTexts()).join('\n')));
+import type { Workbench } from './support/workbench.ts';
 
 /** By default the editor folds a thread once it is answered, and opens a panel over the diff. */
 export const COMMENTS_STAY = { 'comments.collapseOnResolve': false, 'comments.openView': 'never' };
@@ -120,15 +113,5 @@ export class NativePage {
     const focused = this.find('.action-widget .monaco-list-row.focused');
     while (!(await focused.innerText()).includes(title)) await this.window.page.keyboard.press('ArrowDown');
     await this.window.page.keyboard.press('Enter');
-  }
-
-  /** Leaves test-results/native-`name`-*.png, one for each theme, and ends in the dark one. */
-  async portraits(name: string, pose: () => Promise<unknown> = async () => {}) {
-    for (const theme of ['light', 'contrast', 'dark'] as const) {
-      await this.window.setTheme(theme);
-      await pose();
-      await this.window.screenshot(`native-${name}-${theme}`);
-      await this.window.page.keyboard.press('Escape');
-    }
   }
 }

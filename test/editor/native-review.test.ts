@@ -1,7 +1,8 @@
 import { beforeAll, expect, it } from 'vitest';
 import { useDemo } from '../support/demo.ts';
-import { COMMENTS_STAY, NativePage, textOf } from './native-page.ts';
+import { COMMENTS_STAY, NativePage } from './native-page.ts';
 import { useEditors, type Workbench } from './support/index.ts';
+import { textOf } from './support/text.ts';
 
 const open = useEditors();
 const demo = useDemo();
@@ -37,7 +38,6 @@ it('ranks what needs a person, with a badge', async () => {
 it('shows what changed in an approved spec, and approves it again with one press', async () => {
   await native.need('TASK-007').click();
   await native.line('A weight of 0 pays nothing.').waitFor();
-  await native.portraits('spec');
   expect(demo.refused(['gate', 'TASK-007', '--to', 'active'])).toEqual(['spec-changed']);
   await native.titleButton('Approve Spec Again').click();
   await native.need('TASK-007').waitFor({ state: 'detached' });
@@ -48,7 +48,6 @@ it("shows a reviewer's finding on its line in the multi-file diff", async () => 
   await native.openChange('TASK-005');
   await textOf(native.changedFiles).toContain('csv.js');
   await textOf(native.thread(REVIEWERS)).toContain('blocker · citation confirmed');
-  await native.portraits('review');
 });
 
 it('makes a finding of a line comment, which stays text', async () => {
@@ -70,7 +69,6 @@ it('sends both back, and shows the answers and what changed since the last round
   await textOf(native.thread(REVIEWERS)).toContain('The rest of the row is joined back');
   await textOf(native.thread('Trim the payer')).toContain('I am a script');
   await native.line("note.join(',')").waitFor();
-  await native.portraits('since');
 });
 
 it('takes an answer in the thread', async () => {
@@ -112,5 +110,9 @@ it('shows the report of `workgate pulse`', async () => {
   await window.page.getByRole('button', { name: 'Pulse' }).click();
   await textOf(window.editor).toContain(board.lines[0].text);
   await textOf(window.editor).toMatch(/Checks on the base[^]*Audit[^]*UNREADABLE/);
-  await native.portraits('pulse');
+});
+
+it('opens the walkthrough with the steps ticked that this board is past', async () => {
+  await window.command('Workgate: Get Started');
+  await expect.poll(() => window.page.locator('.getting-started-step .codicon.complete').count()).toBe(6);
 });

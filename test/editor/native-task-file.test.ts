@@ -1,7 +1,8 @@
 import { beforeAll, expect, it } from 'vitest';
 import { useFolder } from '../support/demo.ts';
-import { NativePage, textOf } from './native-page.ts';
+import { NativePage } from './native-page.ts';
 import { useEditors, type Workbench } from './support/index.ts';
+import { textOf } from './support/text.ts';
 
 const open = useEditors();
 const repo = useFolder();
@@ -44,7 +45,6 @@ it("underlines the gate's reasons, and clears them by quick fixes before the fil
   for (const { message } of repo.cli(['gate', 'TASK-003', '--to', 'ready', '--json']).json.reasons)
     await textOf(native.problems).toContain(message);
   await textOf(native.problems).toContain('No role is called "implementor".');
-  await native.portraits('task-file', () => native.showFixes('agent:', 'Change the role to implementer'));
 
   for (const [line, fix, left] of [
     ['agent:', 'Change the role to implementer', 2],

@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest';
 import { useDemo } from '../support/demo.ts';
-import { COMMENTS_STAY, NativePage, textOf } from './native-page.ts';
+import { COMMENTS_STAY, NativePage } from './native-page.ts';
 import { BoardPage } from './support/board-page.ts';
 import { useEditors } from './support/index.ts';
+import { textOf } from './support/text.ts';
 
 const open = useEditors();
 const demo = useDemo();

@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest';
 import { emptyFolder } from '../support/repo.ts';
-import { NativePage, textOf } from './native-page.ts';
+import { NativePage } from './native-page.ts';
 import { BoardPage } from './support/board-page.ts';
 import { useEditors } from './support/index.ts';
+import { textOf } from './support/text.ts';
 
 const open = useEditors();
 
@@ -23,7 +24,7 @@ it('leads from an empty repository to a first landed task, with no agent install
   await native.showNeeds();
   await window.page.getByText('take the short walkthrough').click();
   await step('initialize').waitFor();
-  await native.portraits('walkthrough');
+  expect(await native.activeTab.innerText()).not.toContain('Setup');
   await follow('initialize', 'Initialize');
   await window.toast('The board is created').waitFor();
   repo.git('commit', '-qm', 'Add a board');

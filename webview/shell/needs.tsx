@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { plural, type Need } from '../../src/protocol';
+import { NEED_LOOKS } from '../../src/wording';
 import { act } from '../act';
 import { Icon } from '../controls';
 import { Elapsed } from '../elapsed';
@@ -7,20 +8,7 @@ import { board, useRepositoryName } from '../state/board';
 import { announce } from '../state/feedback';
 import { place } from '../state/place';
 import { useStore } from '../state/store';
-import { numeral, type Tone } from '../words';
-
-/** A kind with no label covers too many cases for one, and shows the item's own summary. */
-const LOOKS: Record<Need['kind'], { label?: string; icon: string; tone: Tone }> = {
-  input: { label: 'Needs input', icon: 'bell-dot', tone: 'warning' },
-  failed: { label: 'Agent stopped', icon: 'error', tone: 'bad' },
-  stalled: { icon: 'watch', tone: 'warning' },
-  frozen: { label: 'Frozen', icon: 'lock', tone: 'bad' },
-  invalid: { label: 'Invalid done', icon: 'error', tone: 'bad' },
-  spec: { label: 'Approve spec', icon: 'checklist', tone: 'info' },
-  scope: { label: 'Scope change', icon: 'warning', tone: 'warning' },
-  review: { label: 'To review', icon: 'eye', tone: 'info' },
-  land: { label: 'Ready to land', icon: 'git-merge', tone: 'good' },
-};
+import { numeral } from '../words';
 
 function attend({ key }: Need): void {
   place.set({ cursor: key });
@@ -36,7 +24,7 @@ export function attendNext(): void {
 }
 
 function Item({ need }: { need: Need }): ReactNode {
-  const { label = need.summary, icon, tone } = LOOKS[need.kind];
+  const { label = need.summary, icon, tone } = NEED_LOOKS[need.kind];
   const repository = useRepositoryName(useStore(board, ({ cards }) => cards.byKey.get(need.key)?.repo));
   const blocks =
     need.blocks > 0 ? `\nBlocks ${need.blocks >= 100 ? 'at least ' : ''}${plural(need.blocks, 'task')}` : '';

@@ -11,7 +11,7 @@ async function importTasks(host: Host, repo: Repository): Promise<void> {
     (await vscode.window.showOpenDialog({
       title: 'The folder of a Backlog.md project',
       openLabel: 'Import',
-      defaultUri: repo.uriOf(''),
+      defaultUri: vscode.Uri.file(repo.folder),
       canSelectFiles: false,
       canSelectFolders: true,
     })) ?? [];

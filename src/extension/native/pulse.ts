@@ -5,6 +5,8 @@ import { sentences } from '../text';
 
 const URI = vscode.Uri.from({ scheme: 'workgate-pulse', path: '/Pulse' });
 const ONLY_PULSE = { scheme: URI.scheme };
+/** The manifest has this language wrap its lines. */
+const LANGUAGE = 'workgate-pulse';
 const NOT_RUN = 'The pulse has not been taken in this window yet.';
 
 /** One line of the document, with the report that it is part of. */
@@ -34,7 +36,9 @@ export class PulseView implements vscode.Disposable {
         provideTextDocumentContent: () => this.rows.map(({ text }) => text).join('\n') || NOT_RUN,
       }),
       vscode.languages.registerCodeLensProvider(ONLY_PULSE, { provideCodeLenses: () => this.lenses() }),
-      vscode.languages.registerDocumentLinkProvider(ONLY_PULSE, { provideDocumentLinks: () => this.links() }),
+      vscode.languages.registerDocumentLinkProvider(ONLY_PULSE, {
+        provideDocumentLinks: () => [...this.taskLinks(), ...this.logLinks()],
+      }),
       vscode.window.onDidChangeVisibleTextEditors(() => this.decorate()),
       vscode.workspace.onDidChangeTextDocument(
         ({ document }) => document.uri.scheme === URI.scheme && this.decorate(),
@@ -69,6 +73,8 @@ export class PulseView implements vscode.Disposable {
       `${describeReport(report)}\n`.split('\n').map((text) => ({ text, report })),
     );
     this.changed.fire(URI);
+    const document = await vscode.workspace.openTextDocument(URI);
+    if (document.languageId !== LANGUAGE) await vscode.languages.setTextDocumentLanguage(document, LANGUAGE);
     await vscode.window.showTextDocument(URI, { preview: false });
   }
 
@@ -87,7 +93,16 @@ export class PulseView implements vscode.Disposable {
     return [lens(0, 'Take it again'), ...fixes];
   }
 
-  private links(): vscode.DocumentLink[] {
+  private logLinks(): vscode.DocumentLink[] {
+    return this.rows.flatMap(({ text }, line) => {
+      const log = /^ {2}✗ .*\. Log: (.+\.log)$/.exec(text)?.[1];
+      if (log === undefined) return [];
+      const range = new vscode.Range(line, text.length - log.length, line, text.length);
+      return new vscode.DocumentLink(range, vscode.Uri.file(log));
+    });
+  }
+
+  private taskLinks(): vscode.DocumentLink[] {
     return this.rows.flatMap(({ text, report }, line) => {
       const id = linesOf(report).find((each) => each.task !== undefined && text.includes(each.text))?.task;
       const entry = id === undefined ? undefined : this.repositoryOf(report)?.find(id);

@@ -1,22 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import { MOST_COUNTED, type NeedKind } from '../../../core/attention';
+import { MOST_COUNTED } from '../../../core/attention';
 import { oneLine, plural } from '../../../core/words';
+import { NEED_LOOKS } from '../../../wording';
 import type { Host } from '../../api';
 import type { Item, NeedsList } from './list';
 
 const MOST_SHOWN = 100;
 
-const LOOKS: Record<NeedKind, [icon: string, color?: string]> = {
-  input: ['comment-unresolved', 'editorWarning.foreground'],
-  failed: ['error', 'editorError.foreground'],
-  stalled: ['debug-pause', 'editorWarning.foreground'],
-  frozen: ['lock', 'editorError.foreground'],
-  invalid: ['circle-slash', 'editorError.foreground'],
-  spec: ['checklist'],
-  scope: ['warning', 'editorWarning.foreground'],
-  review: ['eye', 'editorInfo.foreground'],
-  land: ['git-merge', 'testing.iconPassed'],
+const COLORS = {
+  info: 'editorInfo.foreground',
+  good: 'testing.iconPassed',
+  warning: 'editorWarning.foreground',
+  bad: 'editorError.foreground',
 };
 
 /** A clock time, unlike "5 min ago", stays true with no timer. */
@@ -39,15 +35,12 @@ class Row extends vscode.TreeItem {
       blocks > 0 && `blocks ${blocks}${blocks < MOST_COUNTED ? '' : '+'}`,
       since && sinceText(since),
     ].filter(Boolean);
-    const [icon, color] = LOOKS[kind];
+    const { icon, tone } = NEED_LOOKS[kind];
     this.id = this.key = entry.key;
     this.description = [oneLine(title), ...facts].join(' · ');
     this.tooltip = [`${id} ${oneLine(title)}`, summary, facts.join(' · ')].join('\n').trim();
     this.accessibilityInformation = { label: [`${id} ${oneLine(title)}`, summary, ...facts].join(', ') };
-    this.iconPath = new vscode.ThemeIcon(
-      icon,
-      color === undefined ? undefined : new vscode.ThemeColor(color),
-    );
+    this.iconPath = new vscode.ThemeIcon(icon, new vscode.ThemeColor(COLORS[tone]));
     this.contextValue = state;
     this.command = { title: summary, command: 'workgate.attend', arguments: [{ key: entry.key }] };
   }

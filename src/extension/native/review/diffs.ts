@@ -9,7 +9,7 @@ import type { Workspace } from '../../../host/workspace';
 import type { Entry, Host } from '../../api';
 import { UNTRUSTED } from '../../untrusted';
 import { unplacedIn } from './contents';
-import { openDocuments, uriOf, viewOf } from './documents';
+import { openDocuments, uriBeside, uriOf, viewOf } from './documents';
 import { lineOf } from './threads';
 
 const [SINCE_TITLE, SPEC_TITLE] = ['since the last round', 'approved spec ↔ now'];
@@ -40,10 +40,8 @@ function allSides(entry: Entry, change: TaskChange, sinceLastRound: boolean): Si
   const onDisk = new Set(change.uncommitted.map(({ path }) => path));
   const committed = change.files.filter(({ before, after }) => !onDisk.has(after ?? before ?? ''));
   const uncommitted = change.uncommitted.map(({ path, file }): Sides => {
-    const [left, right] = [
-      uriOf(path, { of: 'file', key: entry.key, commit: change.from }),
-      vscode.Uri.file(file),
-    ];
+    const right = vscode.Uri.file(file);
+    const left = uriBeside(right, { of: 'file', key: entry.key, commit: change.from, path });
     return [right, left, existsSync(file) ? right : undefined];
   });
   const others = findingsUri(entry, sinceLastRound);
