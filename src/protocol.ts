@@ -287,8 +287,11 @@ const toView = v.variant('type', [
   /** The dragged card's gates into the columns after its own, in any number of messages. */
   v.object({ type: v.literal('drag-gates'), key, gates: v.array(gate) }),
   v.object({ type: v.literal('detail'), detail }),
-  /** The cards whose file holds every word of the query, whatever the case. */
-  v.object({ type: v.literal('matches'), query: text, keys: v.array(key) }),
+  /**
+   * The cards whose file holds every word of the query, whatever the case. For an `inverted` repository, where
+   * most do, `keys` names those that do not.
+   */
+  v.object({ type: v.literal('matches'), query: text, keys: v.array(key), inverted: v.array(repo) }),
   v.object({ type: v.literal('graph'), graph }),
   v.object({ type: v.literal('flow'), flow }),
   /** No reasons means done, or dismissed by the user. `created` is a new task's card. */

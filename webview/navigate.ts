@@ -11,9 +11,9 @@ export function focusCard(key: string): void {
 /** Focuses a card on the board, first undoing whatever hides it. The card may still be on its way. */
 export function revealCard(key: string): void {
   const { cards, matches } = board.get();
-  const { filters, query, collapsed } = place.get();
+  const { filters, collapsed } = place.get();
   const card = cards.byKey.get(key);
-  const shown = card && filterCards([card], filters, query, matches).length > 0;
+  const shown = card && filterCards([card], filters, matches).length > 0;
   place.set({
     view: 'board',
     collapsed: card ? collapsed.filter((state) => state !== card.state) : [],

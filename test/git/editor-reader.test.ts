@@ -91,6 +91,24 @@ test('a subfolder that moves as one takes its cards along', async () => {
   await soon(() => card('A-1')?.path).toBe('work/ready/phase/A-1.md');
 });
 
+test('the first ledger of a board is seen, and so is each later record', async () => {
+  const repo = boardRepo(
+    {},
+    { 'work/backlog/A-1.md': `${file('A-1')}### Acceptance Criteria\n- [ ] It works\n` },
+  );
+  const { news } = await follow(repo);
+  const need = () => news.findLast((told) => told.about === 'needs')?.needs.get('r\tA-1')?.summary;
+  await soon(need).toBe('Approve the spec');
+  expect(repo.exists('.workgate/ledger')).toBe(false);
+  repo.ok(['approve', 'A-1']);
+  await soon(need).toBeUndefined();
+  repo.edit('work/backlog/A-1.md', 'It works', 'It works well');
+  await soon(need).toBe('Its approved spec changed');
+  repo.git('commit', '-qam', 'Reword');
+  repo.ok(['approve', 'A-1']);
+  await soon(need).toBeUndefined();
+});
+
 test('a board that is created later is found, and so is its repository', async () => {
   const folder = emptyFolder();
   const { card, news } = await follow(folder);
@@ -189,9 +207,10 @@ test('search takes every character as itself', async () => {
     'work/backlog/A-2.md': `${file('A-2')}axb`,
   });
   const queries = new Queries((await follow(repo)).reader);
-  expect(queries.search('(A.B $5 😀')).toEqual(['r\tA-1']);
-  expect(queries.search('a.b')).toEqual(['r\tA-1']);
-  expect(queries.search('task').sort()).toEqual(['r\tA-1', 'r\tA-2']);
+  const first = { keys: ['r\tA-1'], inverted: false };
+  expect(queries.search('(A.B $5 😀')).toEqual(first);
+  expect(queries.search('a.b')).toEqual(first);
+  expect(queries.search('task')).toEqual({ keys: [], inverted: true });
 });
 
 test.each(['../beside', '.worktrees'])('nothing in a worktree under %s is watched', async (worktrees) => {

@@ -5,7 +5,14 @@ import { diffSpec } from '../../webview/detail/spec-diff';
 import { draw } from '../../webview/graph/layout';
 import { excerptOf, MAX_NODES } from '../../webview/graph/select';
 import { awaitedSteps, offeredSteps } from '../../webview/next-steps';
-import { facetValues, filterCards, NO_CARDS, patchCards, toColumns } from '../../webview/state/cards';
+import {
+  facetValues,
+  filterCards,
+  isNamedBy,
+  NO_CARDS,
+  patchCards,
+  toColumns,
+} from '../../webview/state/cards';
 
 const card = (id: string, more: Partial<Card> = {}): Card => ({
   key: cardKey(more.repo ?? 'app', id),
@@ -77,17 +84,25 @@ describe('cards', () => {
       card('T-2', { role: 'backend', labels: ['api'] }),
       card('T-3', { labels: ['bug'] }),
     ];
-    expect(ids(filterCards(cards, { role: 'backend', label: 'bug' }, '', undefined))).toEqual(['T-1']);
-    expect(ids(filterCards(cards, { status: 'blocked' }, '', undefined))).toEqual(['T-1']);
+    expect(ids(filterCards(cards, { role: 'backend', label: 'bug' }, undefined))).toEqual(['T-1']);
+    expect(ids(filterCards(cards, { status: 'blocked' }, undefined))).toEqual(['T-1']);
     expect(facetValues(cards, 'label')).toEqual(['api', 'bug']);
   });
 
-  it("matches titles at once, and uses the host's answer only for the search it belongs to", () => {
-    const cards = [card('T-1', { title: 'Retry the webhook' }), card('T-2')];
-    const inBody = { query: 'web', keys: new Set([cardKey('app', 'T-2')]) };
-    expect(ids(filterCards(cards, {}, 'WEBHOOK retry', undefined))).toEqual(['T-1']);
-    expect(ids(filterCards(cards, {}, 'webh', inBody))).toEqual(['T-1', 'T-2']);
-    expect(ids(filterCards(cards, {}, 'retry', inBody))).toEqual(['T-1']);
+  it("shows the cards that the host's answer names, or all others where it is inverted", () => {
+    const cards = [card('T-1'), card('T-2')];
+    const answer = { query: 'web', keys: new Set([cardKey('app', 'T-2')]) };
+    expect(ids(filterCards(cards, {}, { ...answer, inverted: ['other'] }))).toEqual(['T-2']);
+    expect(ids(filterCards(cards, {}, { ...answer, inverted: ['app'] }))).toEqual(['T-1']);
+  });
+
+  it('knows a card by words of its id and title', () => {
+    const retry = card('T-1', { title: 'Retry the webhook' });
+    expect(['WEBHOOK retry', 't-1 web', 'retry mail'].map((words) => isNamedBy(retry, words))).toEqual([
+      true,
+      true,
+      false,
+    ]);
   });
 });
 

@@ -33,9 +33,11 @@ function Workspace({ workspace }: { workspace: WorkspaceView }): ReactNode {
   const { repos } = workspace;
   const all = useStore(board, (data) => data.cards);
   const complete = useStore(board, (data) => data.complete);
-  const matches = useStore(board, (data) => data.matches);
+
   const view = useStore(place, (at) => at.view);
   const query = useStore(place, (at) => at.query);
+  // Until the host answers a keystroke, its answer to the one before stands in.
+  const matches = useStore(board, (data) => (query.trim() ? data.matches : undefined));
   const filters = useStore(place, (at) => at.filters);
   const dialog = useStore(place, (at) => at.dialog);
   const opened = all.byKey.get(useStore(place, (at) => at.opened) ?? '');
@@ -45,8 +47,8 @@ function Workspace({ workspace }: { workspace: WorkspaceView }): ReactNode {
   const repo = repos.find(({ id }) => id === filters.repo)?.id;
   const shown = useMemo(() => repos.filter(({ id }) => id === (repo ?? id)), [repos, repo]);
   const cards = useMemo(
-    () => filterCards(all.sorted, { ...filters, repo }, query, matches),
-    [all, filters, repo, query, matches],
+    () => filterCards(all.sorted, { ...filters, repo }, matches),
+    [all, filters, repo, matches],
   );
   useEffect(() => send({ type: 'watch-search', query }), [query]);
   useEffect(() => send({ type: 'watch-detail', key: openedKey }), [openedKey]);

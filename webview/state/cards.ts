@@ -17,6 +17,8 @@ export interface Cards {
 export interface Matches {
   query: string;
   keys: ReadonlySet<string>;
+  /** The repositories for which `keys` names the cards that do not match. */
+  inverted: readonly string[];
 }
 
 export const NO_CARDS: Cards = { byKey: new Map(), sorted: [] };
@@ -51,28 +53,27 @@ export function facetValues(cards: readonly Card[], facet: Facet): string[] {
   return [...values].filter((value) => value !== undefined).sort(compareIds);
 }
 
-/**
- * Ids and titles match at once. While the host's answer to the latest keystroke is on its way, its answer
- * to the one before stands in, so that cards which match only in their body do not blink.
- */
 export function filterCards(
   cards: readonly Card[],
   filters: Filters,
-  query: string,
   matches: Matches | undefined,
 ): readonly Card[] {
   const facets = FACETS.filter((facet) => filters[facet] !== undefined);
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  if (facets.length + words.length === 0) return cards;
-  const related = matches && (query.startsWith(matches.query) || matches.query.startsWith(query));
-  const found = (card: Card): boolean => {
-    if (related && matches.keys.has(card.key)) return true;
-    const text = `${card.id} ${card.title}`.toLowerCase();
-    return words.every((word) => text.includes(word));
-  };
+  if (facets.length === 0 && !matches) return cards;
+  const found = ({ key, repo }: Card): boolean =>
+    !matches || matches.keys.has(key) !== matches.inverted.includes(repo);
   return cards.filter(
-    (card) => facets.every((facet) => valuesOf(card, facet).includes(filters[facet])) && found(card),
+    (card) => found(card) && facets.every((facet) => valuesOf(card, facet).includes(filters[facet])),
   );
+}
+
+/** Whether every word is in the card's id or title, whatever the case. */
+export function isNamedBy({ id, title }: Card, words: string): boolean {
+  const name = `${id} ${title}`.toLowerCase();
+  return words
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => name.includes(word));
 }
 
 /** Done runs from the highest id down in either order: it is a history, not a queue. */

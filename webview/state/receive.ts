@@ -73,8 +73,8 @@ export function receive(message: Exclude<ToView, Answer>): void {
       if (message.detail.insight.key === place.get().opened) board.set({ detail: message.detail });
       break;
     case 'matches': {
-      const { query, keys } = message;
-      board.set({ matches: query.trim() ? { query, keys: new Set(keys) } : undefined });
+      const { query, keys, inverted } = message;
+      board.set({ matches: query.trim() ? { query, keys: new Set(keys), inverted } : undefined });
       break;
     }
     case 'graph':

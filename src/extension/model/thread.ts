@@ -6,7 +6,7 @@ import type { Service } from '../worker/main';
 import type { Listener } from '../worker/messages';
 
 /** V8 sizes a heap by its limits. With the default ones, a large board costs several times what it keeps. */
-const LIMITS = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 1024 };
+const LIMITS = { maxYoungGenerationSizeMb: 4, maxOldGenerationSizeMb: 768 };
 
 /** A worker thread that starts at the first call, and again at the next call after a crash or a stop. */
 export class Thread {

@@ -151,9 +151,12 @@ export class Watches {
 
   private async answerSearch(): Promise<void> {
     const { query } = this;
-    if (query.trim() === '') return;
-    const keys = await Promise.all(this.boards.repositories.map((repo) => repo.ask('search', query)));
-    await this.tell('watch-search', { type: 'matches', query, keys: keys.flat() });
+
+    const { repositories } = this.boards;
+    const answers = await Promise.all(repositories.map((repo) => repo.ask('search', query)));
+    const keys = answers.flatMap((answer) => answer.keys);
+    const inverted = repositories.filter((_, index) => answers[index]?.inverted).map(({ id }) => id);
+    await this.tell('watch-search', { type: 'matches', query, keys, inverted });
   }
 
   private async answerGraph(): Promise<void> {

@@ -96,13 +96,16 @@ export class Queries {
     return specChange(this.trusted, { task, ledger: readLedger(this.reader.ws, task.id) });
   }
 
-  /** The cards whose file holds every word, whatever the case. */
-  search(query: string): string[] {
+  /** The cards whose file holds every word, whatever the case; or the others, `inverted`, if those are fewer. */
+  search(query: string): { keys: string[]; inverted: boolean } {
     const words = query.split(/\s+/).filter(Boolean);
     const patterns = words.map((word) => new RegExp(word.replace(/[^\p{L}\p{N}]/gu, escaped), 'iu'));
     const holdsAll = ({ entry, text }: TaskFile): boolean =>
       patterns.every((pattern) => pattern.test(text) || pattern.test(entry.path));
-    return [...this.reader.cards].flatMap(({ key, file }) => (holdsAll(file) ? key : []));
+    const [found, others]: [string[], string[]] = [[], []];
+    for (const { key, file } of this.reader.cards) (holdsAll(file) ? found : others).push(key);
+    const inverted = others.length < found.length;
+    return { keys: inverted ? others : found, inverted };
   }
 
   graph(): GraphView {

@@ -1,9 +1,10 @@
 import { watch as watchFolder } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
-import { idOfLedger, SETTINGS_DIR, stateOfPath, WORK_DIR } from '../../core/paths';
+import { idOfLedger, LEDGER_DIR, SETTINGS_DIR, stateOfPath, WORK_DIR } from '../../core/paths';
 import { STATES } from '../../core/task/task';
 import { liveDir } from '../../host/agents/live';
+import { ifExists } from '../../host/files';
 import type { Workspace } from '../../host/workspace';
 import { within } from '../within';
 
@@ -12,6 +13,10 @@ export type Doubt = { about: 'file'; path: string } | { about: 'tree' | 'setting
 
 export interface Watcher {
   close(): Promise<void>;
+}
+
+interface Closable {
+  close(): unknown;
 }
 
 const IN_CHECKOUT = new RegExp(
@@ -27,7 +32,7 @@ function doubtOf(path: string, isFolder: boolean): Doubt | undefined {
   if (isFolder || path === '.git/HEAD') return { about: 'tree' };
   if (basename(path).startsWith('.')) return undefined;
   if (stateOfPath(path) ?? idOfLedger(path)) return { about: 'file', path };
-  return path.startsWith(SETTINGS_DIR) ? { about: 'settings' } : undefined;
+  return path.startsWith(SETTINGS_DIR) && !path.startsWith(LEDGER_DIR) ? { about: 'settings' } : undefined;
 }
 
 /**
@@ -53,25 +58,38 @@ export function watchBoard(
   // A board with no repository waits for `git init`.
   const names = [WORK_DIR, SETTINGS_DIR, ...(ws.noGit ? ['.git'] : [])];
   const inCheckout = (path: string): string => within(ws.root, path) ?? '';
-  const watchCheckout = (): FSWatcher =>
-    start(
-      names.map((name) => join(ws.root, name)),
-      (path) => IN_CHECKOUT.test(inCheckout(path)),
-      { about: 'tree' },
-    ).on('all', (event, path) => {
-      const found = doubtOf(inCheckout(path), event.endsWith('Dir'));
-      if (found) doubt(found);
-    });
+  const changed = (path: string, isFolder = false): void => {
+    const found = doubtOf(path, isFolder);
+    if (found) doubt(found);
+  };
+  const watchNames = (
+    folder: string,
+    listener: (event: string, name: string) => void,
+  ): Closable | undefined =>
+    ifExists(() =>
+      watchFolder(join(ws.root, folder), (event, name) => listener(event, name ?? '')).on('error', fail),
+    );
 
-  // Chokidar can lose a folder that is removed and comes back, so it starts afresh whenever one does either.
-  let checkout = watchCheckout();
-  const top = watchFolder(ws.root, (event, name) => {
-    if (event !== 'rename' || !names.includes(name ?? '')) return;
-    checkout.close().catch(fail);
+  // Chokidar can lose a folder that is removed and comes back, so watching starts afresh whenever one does either.
+  const restartOn = (wanted: string[]) => (event: string, name: string) => {
+    if (event !== 'rename' || !wanted.includes(name)) return;
+    closeAll(checkout).catch(fail);
     checkout = watchCheckout();
     doubt({ about: 'tree' });
-  }).on('error', fail);
-  const watchers: FSWatcher[] = [];
+  };
+  const watchCheckout = (): (Closable | undefined)[] => [
+    start(
+      names.map((name) => join(ws.root, name)),
+      (path) => IN_CHECKOUT.test(inCheckout(path)) && inCheckout(path) !== LEDGER_DIR,
+      { about: 'tree' },
+    ).on('all', (event, path) => changed(inCheckout(path), event.endsWith('Dir'))),
+    // Chokidar would stat every ledger and remember it. They lie in one flat folder, so their names are enough.
+    watchNames(SETTINGS_DIR, restartOn([basename(LEDGER_DIR)])),
+    watchNames(LEDGER_DIR, (_, name) => changed(`${LEDGER_DIR}/${name}`)),
+  ];
+
+  let checkout = watchCheckout();
+  const watchers = [watchNames('', restartOn(names))];
 
   if (git) {
     const { gitDir, commonDir } = ws.repository;
@@ -87,10 +105,9 @@ export function watchBoard(
     );
   }
 
-  return {
-    async close() {
-      top.close();
-      await Promise.all([checkout, ...watchers].map((watcher) => watcher.close()));
-    },
-  };
+  return { close: () => closeAll([...checkout, ...watchers]) };
+}
+
+async function closeAll(watchers: (Closable | undefined)[]): Promise<void> {
+  await Promise.all(watchers.map((watcher) => watcher?.close()));
 }
