@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { removeFolder } from '../support/remove';
 import { agentCache } from './install.mjs';
 import { startMockModel } from './mock-model';
 
@@ -49,7 +50,7 @@ export async function openLab(repository: string) {
   const home = mkdtempSync(join(agentCache, 'home-'));
   onTestFinished(() => {
     model.close();
-    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    return removeFolder(home);
   });
 
   const put = (path, content) => {

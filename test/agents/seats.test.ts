@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { stripVTControlCharacters } from 'node:util';
+import { describe, expect, it, onTestFailed, onTestFinished } from 'vitest';
+import { Tail } from '../../src/core/tail';
 import { APPROVE, REJECT, until } from '../support/agents';
 import { CLI, plainRepo } from '../support/repo';
 import { openLab, TOOLS } from './lab';
@@ -138,6 +140,11 @@ describe.each(TOOLS)('%s', (tool) => {
         env: { ...lab.env, TERM: 'xterm-256color', TMPDIR: repo.base },
       });
       terminal.stdout.on('data', (chunk) => chunk.includes('\x1b[6n') && terminal.stdin.write('\x1b[1;1R'));
+      const screen = new Tail(20_000);
+      terminal.stdout.on('data', (chunk) => screen.add(`${chunk}`));
+      onTestFailed(() =>
+        console.error(`${args.join(' ')}:\n${stripVTControlCharacters(screen.text).slice(-3000)}`),
+      );
       const closed = once(terminal, 'exit');
       onTestFinished(async () => {
         await workgate('stop', ID);

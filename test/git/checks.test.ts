@@ -1,7 +1,9 @@
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive } from '../../src/host/alive';
+import { until } from '../support/agents';
 import { AS_AGENT, boardRepo } from '../support/repo';
+import { LIMIT_SECONDS, limitReachedAt } from '../support/time-limit';
 
 /** A started task whose one check counts its runs in $HOME. */
 function withCheck(run: string, check = {}, config = {}, files = {}) {
@@ -60,14 +62,16 @@ test('a missing tool could not run, which is no failure and uses no rerun', () =
   expect(repo.cli(['check', id]).stdout).toContain('could not run');
 });
 
-test('the time limit ends the whole process tree, and so does a pass', () => {
+test('the time limit ends the whole process tree, and so does a pass', async () => {
   const children = 'sleep 600 & echo $! >> "$HOME/pids"; setsid sleep 600 & echo $! >> "$HOME/pids"';
-  const hung = withCheck(`${children}; wait`, { timeoutSeconds: 1 });
-  expect(hung.repo.cli(['check', hung.id]).text).toContain('timed out');
+  const hung = withCheck(`${children}; touch "$HOME/up"; wait`, { timeoutSeconds: LIMIT_SECONDS });
+  expect(hung.repo.cli(['check', hung.id], limitReachedAt(hung.repo.path('../home/up'))).text).toContain(
+    'timed out',
+  );
   const left = withCheck('sleep 600 & echo $! >> "$HOME/pids"');
   left.repo.ok(['check', left.id]);
   const pids = [hung, left].flatMap(({ repo }) => repo.read('../home/pids').trim().split('\n').map(Number));
-  expect(pids.map(isAlive)).toEqual([false, false, false]);
+  await until(() => pids.map(isAlive)).toEqual([false, false, false]);
 });
 
 test.each(['SIGINT', 'SIGKILL'])('%s to Workgate ends its check, and lands nothing', async (signal) => {
@@ -76,12 +80,10 @@ test.each(['SIGINT', 'SIGKILL'])('%s to Workgate ends its check, and lands nothi
   repo.verdict(id);
   const head = repo.commit({ slow: '' });
   const { child, done } = repo.spawn(['move', id, 'done']);
-  await expect
-    .poll(() => repo.exists('../home/pid') && repo.read('../home/pid'), { timeout: 60_000 })
-    .toMatch(/\d\n/);
+  await until(() => repo.exists('../home/pid') && repo.read('../home/pid')).toMatch(/\d\n/);
   child.kill(signal);
   await done;
-  await expect.poll(() => isAlive(Number(repo.read('../home/pid'))), { timeout: 60_000 }).toBe(false);
+  await until(() => isAlive(Number(repo.read('../home/pid')))).toBe(false);
   expect(repo.git('rev-parse', 'HEAD')).toBe(head);
   repo.commit({ slow: null });
   repo.ok(['move', id, 'done']);

@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { chmodSync, cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { boardRepo, CLI, type Repo } from '../support/repo';
+import { executable } from '../support/armed';
+import { boardRepo, CLI, ONE_CHECK, type Repo } from '../support/repo';
 
 const SABOTEUR = join(import.meta.dirname, '../support/saboteur.cjs');
 
@@ -94,6 +95,23 @@ describe.each(['kill', 'full'] as const)('%s, at every step', (how) => {
   }, 900_000);
 });
 
+test('a landing whose files git could only begin to write is finished later, and an edit made meanwhile stays', () => {
+  const repo = boardRepo({}, { changed: 'old', edited: 'old', gone: 'old' });
+  const long = `${'long '.repeat(20_000)}\n`;
+  const { id } = repo.approved({ added: long, changed: long, edited: long, gone: null });
+  const git = repo.run(['sh', '-c', 'command -v git']).stdout.trim();
+  executable(repo, '../cramped/git', `#!/bin/sh\ntrap '' XFSZ\nulimit -f 16\nexec '${git}' "$@"\n`);
+  const cramped = { env: { PATH: `${repo.path('../cramped')}:${repo.env.PATH}` } };
+
+  for (const args of [['move', id, 'done'], ['list']])
+    expect(repo.cli([...args, '--json'], cramped).codes).toEqual(['unfinished']);
+  expect(repo.read('added')).not.toBe(long);
+  repo.write('edited', 'mine');
+
+  expect(repo.show(id).state).toBe('done');
+  expect([repo.git('status', '--porcelain'), repo.read('edited')]).toEqual([' M edited', 'mine']);
+});
+
 test('a lock is waited for while its holder lives, and taken over when it dies', async () => {
   const repo = boardRepo();
   const id = repo.task();
@@ -167,7 +185,7 @@ test('sixteen writers at once, through the CLI and MCP: every edit survives, and
 }, 300_000);
 
 test("deleting Workgate's caches, or work/ for a while, loses no decision", () => {
-  const repo = boardRepo({ checks: [{ name: 'test', run: 'true' }] });
+  const repo = boardRepo(ONE_CHECK);
   const { id } = repo.approved();
   const before = [repo.ok(['list']), repo.ok(['gate', id])];
   rmSync(repo.path('.git/workgate'), { recursive: true });
@@ -180,7 +198,7 @@ test("deleting Workgate's caches, or work/ for a while, loses no decision", () =
 
 test('two clones that work apart on one task merge, and both their records count', () => {
   const union = { '.gitattributes': '*.jsonl merge=union\nROADMAP.md merge=union\n' };
-  const ours = boardRepo({ checks: [{ name: 'test', run: 'true' }] }, union);
+  const ours = boardRepo(ONE_CHECK, union);
   const { id } = ours.submitted({ a: '' });
   const theirs = ours.clone('theirs');
   ours.git('-C', ours.show(id).worktree, 'commit', '-q', '--allow-empty', '-m', 'Again');

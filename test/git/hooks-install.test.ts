@@ -190,6 +190,18 @@ describe('hook managers', () => {
     repo.ok(['doctor', '--fix']);
     expectBothFire(repo);
   });
+
+  test("a script like pre-commit's, which ends in exec and is written anew by each install", () => {
+    const repo = boardRepo({});
+    const script = `#!/usr/bin/env bash\nARGS=(-c '${notes(repo, 'theirs')}')\nexec sh "\${ARGS[@]}"\n`;
+    executable(repo, '.git/hooks/pre-commit', script);
+    expectBothFire(arm(repo));
+
+    executable(repo, '.git/hooks/pre-commit', script);
+    expect(hookProblems(repo)).toEqual(['hooks-outdated']);
+    repo.ok(['doctor', '--fix']);
+    expectBothFire(repo);
+  });
 });
 
 describe('the runtime', () => {

@@ -10,9 +10,8 @@ import {
   refusedGit,
   withTeammate,
 } from '../support/armed';
-import { boardRepo, emptyFolder } from '../support/repo';
+import { boardRepo, emptyFolder, ONE_CHECK } from '../support/repo';
 
-const CHECKS = { checks: [{ name: 'test', run: 'true' }] };
 const OLD_TASK = '---\nid: TASK-001\ntitle: Old\n---\n## Spec\n### Acceptance Criteria\n- [ ] never ticked\n';
 
 test('commit, amend, stash, tag, gc and going back all work', () => {
@@ -37,7 +36,7 @@ test('commit, amend, stash, tag, gc and going back all work', () => {
 });
 
 test('reverting a landing takes the task out of done with its code, and reverting that brings both back', () => {
-  const repo = armedRepo(CHECKS);
+  const repo = armedRepo(ONE_CHECK);
   const { id, commit } = landed(repo);
   repo.commit({ 'src/later.js': 'later\n' });
   repo.git('revert', '--no-edit', commit);
@@ -64,7 +63,7 @@ test('a landing is reverted after other tasks have changed the roadmap', () => {
 });
 
 test('a deleted done task can be put back by a revert', () => {
-  const repo = armedRepo(CHECKS);
+  const repo = armedRepo(ONE_CHECK);
   const { path } = landed(repo);
   repo.commit({ 'src/later.js': 'later\n' });
   repo.commit({ [path]: null });
@@ -75,7 +74,9 @@ test('a deleted done task can be put back by a revert', () => {
 test.each(['--rebase', '--no-rebase'])(
   "pull %s joins local landings with a teammate's landings and new checks",
   (how) => {
-    const repo = armedRepo(CHECKS, { 'src/shared.js': 'one\ntwo\nthree\nfour\nfive\nsix\nseven\neight\n' });
+    const repo = armedRepo(ONE_CHECK, {
+      'src/shared.js': 'one\ntwo\nthree\nfour\nfive\nsix\nseven\neight\n',
+    });
     const [mine, theirs] = [repo.task('Mine', '--scope', 'src/**'), repo.task('Theirs', '--scope', 'src/**')];
     const teammate = withTeammate(repo);
     for (const [clone, id, from, to] of [
@@ -88,7 +89,7 @@ test.each(['--rebase', '--no-rebase'])(
       clone.verdict(id);
       clone.ok(['move', id, 'done']);
     }
-    teammate.configure({ checks: [...CHECKS.checks, { name: 'lint', run: 'true' }] });
+    teammate.configure({ checks: [...ONE_CHECK.checks, { name: 'lint', run: 'true' }] });
     teammate.git('push', '-q');
 
     repo.git('pull', '-q', '--no-edit', how);

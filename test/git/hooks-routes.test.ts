@@ -11,10 +11,9 @@ import {
   refusedCommit,
   refusedGit,
 } from '../support/armed';
-import { AS_AGENT, boardRepo, type Repo } from '../support/repo';
+import { AS_AGENT, boardRepo, ONE_CHECK, type Repo } from '../support/repo';
 
 const UNREVIEWED = 'has not been reviewed';
-const CHECKS = { checks: [{ name: 'test', run: 'true' }] };
 
 /** Two branches off main: `bad` moves an unreviewed task to done, and `good` holds a landing. */
 function forked() {
@@ -201,7 +200,7 @@ describe('ways of dressing up a move', () => {
   });
 
   test('the config and the validator that the commit brings do not judge it', () => {
-    const repo = armedRepo(CHECKS);
+    const repo = armedRepo(ONE_CHECK);
     const { id } = repo.approved();
     repo.commit({ 'src/other.js': 'so that the merged result is a new tree\n' });
     repo.git('merge', '-q', '--no-edit', `workgate/${id}`);

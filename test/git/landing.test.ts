@@ -2,10 +2,10 @@ import { utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { tryLock } from '../../src/host/lock';
 import { until } from '../support/agents';
-import { boardRepo } from '../support/repo';
+import { boardRepo, ONE_CHECK } from '../support/repo';
 
 test('a landing is one commit with the code, the move and the receipt; it tidies up and promotes', () => {
-  const repo = boardRepo({ checks: [{ name: 'test', run: 'true' }] }, { 'old.js': 'old' });
+  const repo = boardRepo(ONE_CHECK, { 'old.js': 'old' });
   const { id, worktree } = repo.approved({ 'a.js': 'new', 'old.js': null });
   const tip = repo.git('-C', worktree, 'rev-parse', 'HEAD');
   repo.ok(['approve', repo.task('Approved', '--depends-on', id)]);
@@ -187,7 +187,7 @@ test('board files that a branch carries never land', () => {
 });
 
 test('ten tasks landed at once from separate processes all arrive, once each', async () => {
-  const repo = boardRepo({ checks: [{ name: 'test', run: 'true' }] });
+  const repo = boardRepo(ONE_CHECK);
   const ids = Array.from({ length: 10 }, (_, n) => repo.approved({ [`file-${n}`]: `${n}` }).id);
   const results = await Promise.all([...ids, ids[0]].map((id) => repo.spawn(['move', id, 'done']).done));
   expect(results.map(({ stderr }) => stderr)).toEqual(Array(11).fill(''));

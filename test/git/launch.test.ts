@@ -5,17 +5,18 @@ import {
   agentRepo,
   ANSWER_ALL,
   APPROVE,
-  isRunning,
+  FINISH,
+  HANG,
+  LEAVE_CHILD,
   mark,
+  isRunning,
   REJECT,
   SUBMIT,
   until,
   WORK,
 } from '../support/agents';
 import { boardRepo } from '../support/repo';
-
-const FINISH = `${WORK}; ${SUBMIT}`;
-const HANG = `sleep 600 & echo $! > "$STAGE/child"; ${mark('up')}; wait`;
+import { LIMIT_SECONDS, limitReachedAt } from '../support/time-limit';
 
 describe('starting an agent', () => {
   it('runs it in the worktree, and records who was given the task', () => {
@@ -227,26 +228,26 @@ describe('an agent that goes wrong', () => {
     end(repo, id);
     expect((await running.done).code).toBe(1);
     expect(repo.live(id)).toMatchObject({ status: 'failed', running: false, detail });
-    await until(() => isRunning(Number(repo.read(repo.stage('child'))))).toBe(false);
+    await until(() => isRunning(repo.child())).toBe(false);
     expect(repo.show(id).state).toBe('active');
   });
 
-  it('is ended at its time limit, with its children', () => {
-    const repo = agentRepo({ implementer: [HANG] }, { agentTimeoutSeconds: 3 });
-    const id = repo.ready();
-    expect(repo.cli(['start', id]).stderr).toContain('timed out after 3 s');
-    expect(isRunning(repo.calls()[0].pid)).toBe(false);
+  it('is ended at its time limit, with its children', async () => {
+    const repo = agentRepo({ implementer: [HANG] }, { agentTimeoutSeconds: LIMIT_SECONDS });
+    const { stderr } = repo.cli(['start', repo.ready()], limitReachedAt(repo.stage('up')));
+    expect(stderr).toContain(`timed out after ${LIMIT_SECONDS} s`);
+    await until(() => [repo.calls()[0].pid, repo.child()].map(isRunning)).toEqual([false, false]);
   });
 
   it('may flood its output and leave children, and still finish', async () => {
     const flood = 'yes "0123456789012345678901234567890123456789" | head -c 100000000';
     const repo = agentRepo({
-      implementer: [`sleep 600 & echo $! > "$STAGE/child"; ${flood}; ${FINISH}; echo THE END`],
+      implementer: [`${LEAVE_CHILD}; ${flood}; ${FINISH}; echo THE END`],
     });
     const { log } = repo.ok(['start', repo.ready()]).agent;
     expect(statSync(log).size).toBeLessThan(5_000_000);
     expect(repo.read(log).slice(-8)).toBe('THE END\n');
-    await until(() => isRunning(Number(repo.read(repo.stage('child'))))).toBe(false);
+    await until(() => isRunning(repo.child())).toBe(false);
   });
 });
 
@@ -270,6 +271,20 @@ it('sends findings back, and the fixed task lands with no override', () => {
   repo.ok(['move', id, 'done']);
   expect(repo.read('src/greet.js')).toBe('hello\nthere\n');
   expect(repo.records(id, 'landed')[0].independence).toBe('cross-vendor');
+});
+
+it('keeps the worktree of a landed task for as long as its agent runs there', async () => {
+  const repo = agentRepo({ implementer: [`${FINISH}; ${HANG}`] });
+  const id = repo.ready();
+  const running = repo.spawn(['start', id]);
+  await until(() => repo.exists(repo.stage('up'))).toBe(true);
+  const { worktree } = repo.show(id);
+  repo.verdict(id);
+  expect([repo.ok(['move', id, 'done']).leftOver.length, repo.exists(worktree)]).toEqual([1, true]);
+
+  repo.ok(['stop', id]);
+  await running.done;
+  expect([repo.ok(['move', id, 'done']).leftOver, repo.exists(worktree)]).toEqual([[], false]);
 });
 
 it('warns of two tasks whose real changes touch one file, committed or not', () => {

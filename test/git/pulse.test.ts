@@ -4,7 +4,9 @@ import { expect, test } from 'vitest';
 import { fakeGh, protectedRemote } from '../support/github';
 import { boardRepo, CLI } from '../support/repo';
 
-/** Options under which the CLI's clock is some days ahead. */
+const AT_NOON = `Etc/GMT${new Intl.NumberFormat('en', { signDisplay: 'always' }).format(new Date().getUTCHours() - 12)}`;
+
+/** Options under which the CLI's clock is some days ahead, in a time zone where midnight is hours away. */
 function onDay(repo, days) {
   const clock = join(repo.base, 'clock.cjs');
   repo.write(
@@ -15,7 +17,7 @@ function onDay(repo, days) {
        static now = now;
      };`,
   );
-  return { env: { NODE_OPTIONS: `--require ${clock}`, DAYS: String(days) } };
+  return { env: { NODE_OPTIONS: `--require ${clock}`, DAYS: String(days), TZ: AT_NOON } };
 }
 
 function pulseOf(repo, days = 0, ...options) {

@@ -3,13 +3,15 @@ import {
   agentRepo,
   APPROVE,
   FINDING,
-  isRunning,
+  HANG,
   mark,
   print,
+  isRunning,
   REJECT,
   until,
   waitFor,
 } from '../support/agents';
+import { LIMIT_SECONDS, limitReachedAt } from '../support/time-limit';
 import { AS_AGENT } from '../support/repo';
 
 const NOTHING = { findings: [] };
@@ -142,7 +144,7 @@ describe('a review', () => {
     await until(() => repo.exists(repo.stage('up'))).toBe(true);
     review.child.kill('SIGINT');
     expect((await review.done).codes).toEqual(['cancelled']);
-    expect(isRunning(repo.calls()[0].pid)).toBe(false);
+    await until(() => isRunning(repo.calls()[0].pid)).toBe(false);
     expect(repo.records(id, 'reviewed')).toEqual([]);
   });
 });
@@ -167,15 +169,15 @@ describe('an unusable review', () => {
     repo.ok(['review', id]);
   });
 
-  it('is ended at the time limit, with its children', () => {
+  it('is ended at the time limit, with its children', async () => {
     const repo = agentRepo(
-      { reviewer: [`sleep 600 & echo $! > "$STAGE/child"; ${print(APPROVE)}; wait`] },
-      { reviewTimeoutSeconds: 4 },
+      { reviewer: [`${print(APPROVE)}; ${HANG}`] },
+      { reviewTimeoutSeconds: LIMIT_SECONDS },
     );
     const { id } = repo.submitted();
-    expect(repo.refused(['review', id])).toEqual(['inconclusive']);
+    expect(repo.refused(['review', id], limitReachedAt(repo.stage('up')))).toEqual(['inconclusive']);
     expect(repo.records(id, 'reviewed')[0].note).toContain('timed out');
-    expect(isRunning(Number(repo.read(repo.stage('child'))))).toBe(false);
+    await until(() => isRunning(repo.child())).toBe(false);
   });
 });
 

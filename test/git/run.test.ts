@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
 import {
   agentRepo,
-  ANSWER_ALL,
   APPROVE,
-  isRunning,
+  FINISH,
   mark,
+  isRunning,
   REJECT,
   SUBMIT,
   until,
@@ -12,7 +12,6 @@ import {
   WORK,
 } from '../support/agents';
 
-const FINISH = `${WORK}; ${ANSWER_ALL}; ${SUBMIT}`;
 const reject = (id) => ({
   ...REJECT,
   findings: [{ severity: 'major', file: `src/${id}.js`, line: 1, quote: id, message: 'Not enough.' }],
@@ -144,7 +143,7 @@ it('runs once at a time, can be stopped, and goes on where it stopped', async ()
 
   run.child.kill('SIGINT');
   expect((await run.done).json).toMatchObject({ ok: true, stopped: true, working: [id] });
-  expect(isRunning(repo.calls()[0].pid)).toBe(false);
+  await until(() => isRunning(repo.calls()[0].pid)).toBe(false);
   expect(repo.ok(['run']).landed).toEqual([id]);
   expect(repo.calls()[1].args).toContain('--resume');
 });

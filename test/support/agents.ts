@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { boardRepo } from './repo';
+
+export { isAlive as isRunning } from '../../src/host/alive.ts';
 
 const AGENT = join(import.meta.dirname, 'scripted-agent.mjs');
 
@@ -29,21 +30,14 @@ export const REJECT = {
 export const WORK = 'mkdir -p src; echo "$ID" >> "src/$ID.js"';
 export const SUBMIT = 'workgate submit "$ID"';
 export const ANSWER_ALL = `for f in $(workgate show "$ID" | sed -n 's/^ *\\(F-[0-9a-z]*\\) open.*/\\1/p'); do workgate answer "$ID" $f --fixed "Mended."; done`;
+export const FINISH = `${WORK}; ${ANSWER_ALL}; ${SUBMIT}`;
 export const print = (value: object) => `echo '${JSON.stringify(value)}'`;
 export const waitFor = (name: string) => `until [ -e "$STAGE/${name}" ]; do sleep 0.05; done`;
 export const mark = (name: string) => `touch "$STAGE/${name}"`;
+export const LEAVE_CHILD = 'sleep 600 & echo $! > "$STAGE/child"';
+export const HANG = `${LEAVE_CHILD}; ${mark('up')}; wait`;
 
 export const until = (read: () => unknown) => expect.poll(read, { timeout: 60_000, interval: 100 });
-
-/** A zombie that nobody reaps has ended too. */
-export function isRunning(pid: number) {
-  try {
-    process.kill(pid, 0);
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
-}
 
 /**
  * A board whose agents are scripted: `writer` from acme and `judge` from bolt. Scripts are keyed by role, by
@@ -82,6 +76,8 @@ export function agentRepo(scripts: Record<string, (string | object)[]>, config =
         .filter(Boolean)
         .map((line) => JSON.parse(line))
         .filter((call) => role === undefined || call.role === role),
+    /** The process that `LEAVE_CHILD` left. */
+    child: () => Number(repo.read(stage('child'))),
     records: (id: string, type: string) => repo.ledger(id).filter((record) => record.type === type),
     live: (id: string) => repo.ok(['agents']).agents.find((each) => each.task === id),
     /** A task in ready whose scope is the file that `WORK` writes. */

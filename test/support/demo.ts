@@ -1,7 +1,8 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect } from 'vitest';
+import { removeFolder } from './remove.ts';
 import { Repo } from './repo.ts';
 
 const CREATE = join(import.meta.dirname, '../../scripts/demo/create.mjs');
@@ -9,7 +10,7 @@ const CREATE = join(import.meta.dirname, '../../scripts/demo/create.mjs');
 /** An empty folder that lasts for the whole file or `describe`. */
 export function useFolder(name = 'repo') {
   const base = realpathSync(mkdtempSync(join(tmpdir(), 'workgate-test-')));
-  afterAll(() => rmSync(base, { recursive: true, force: true, maxRetries: 5 }));
+  afterAll(() => removeFolder(base));
   return new Repo(base, join(base, name));
 }
 

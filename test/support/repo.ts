@@ -12,6 +12,7 @@ import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { agentlessPath } from '../../scripts/tools/agentless-path.mjs';
+import { removeFolder } from './remove.ts';
 
 export const CLI = join(import.meta.dirname, '../../dist/workgate.cjs');
 
@@ -23,6 +24,7 @@ export interface RunOptions {
 }
 
 export const AS_AGENT = { env: { WORKGATE_SEAT: 'implementer' } };
+export const ONE_CHECK = { checks: [{ name: 'test', run: 'true' }] };
 
 const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
@@ -238,7 +240,7 @@ export class Repo {
 /** A folder with no git, removed when the test ends. */
 export function emptyFolder() {
   const base = realpathSync(mkdtempSync(join(tmpdir(), 'workgate-test-')));
-  onTestFinished(() => rmSync(base, { recursive: true, force: true, maxRetries: 3 }));
+  onTestFinished(() => removeFolder(base));
   return new Repo(base);
 }
 

@@ -72,6 +72,14 @@ describe('files as people save them', () => {
     expect(read(withField(line)).problems).toMatchObject([{ line: number }]),
   );
 
+  test('front matter that is opened twice is a problem, and an empty one is not', () => {
+    expect(read(`---\n${CLEAN}`).problems).toMatchObject([{ code: 'front-matter', line: 2 }]);
+    expect(read('---\n---\n# A title\n').problems).toEqual([]);
+  });
+
+  test("a blank title gives way to the file's name", () =>
+    expect(read(CLEAN.replace(/title: .*/, 'title: ')).title).toMatch(/^TASK-/));
+
   test('conflict markers and other encodings are problems, but a code block may show markers', () => {
     expect(read(withCriteria('<<<<<<< HEAD\n- [x] a\n=======\n- [ ] b\n>>>>>>> x')).problems).toMatchObject([
       { code: 'conflict-markers' },

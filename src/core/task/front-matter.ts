@@ -54,6 +54,9 @@ export function readFrontMatter(text: string): FrontMatter {
   if (!/^(ya?ml)?$/i.test(open[1] ?? '')) return broken('Front matter must be YAML, opened by a bare ---.');
   if (span.end - start > MAX_FRONT_MATTER) return broken('The front matter is over the limit of 64 kB.');
 
+  if (span.end === start && /^[\w-]+:/.test(text.slice(bodyStart)))
+    return broken('The front matter is opened twice. Take out one of the two lines of ---.', 0);
+
   const source = asTyped(text.slice(start, span.end));
   if (/^---/m.test(source)) return broken('The front matter must end with a line of --- and nothing else.');
   let parsed: unknown;

@@ -63,7 +63,7 @@ function readParts(
     boxesOf(outline, kind).map(({ text, checked }) => ({ text, checked }));
   // Spreading the head instead would be the slowest step of reading a task.
   const card = Object.assign(head, {
-    title: read.title ?? outline.title ?? /^title:[ \t]*(.+)$/im.exec(text)?.[1] ?? stemOf(path),
+    title: read.title ?? outline.title ?? /^title:[ \t]*(\S.*)$/im.exec(text)?.[1] ?? stemOf(path),
     criteria: boxes('criteria'),
     todos: boxes('todo'),
     openQuestions: openQuestionsOf(outline),

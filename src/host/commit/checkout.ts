@@ -1,4 +1,4 @@
-import { existsSync, lstatSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Refusal, refuse } from '../../core/outcome';
 import { some } from '../../core/words';
@@ -26,6 +26,17 @@ export async function updateIndex(ws: Workspace, options: string[], lines: reado
   if (result.code !== 0) throw gitFault(args, result);
 }
 
+async function refreshIndex(ws: Workspace): Promise<void> {
+  const args = ['update-index', '-q', '--refresh'];
+  const result = await onIndex(ws, args);
+  if (result.code > 1) throw gitFault(args, result);
+}
+
+/** A link counts, and a folder, which may be a submodule's, does not. */
+function hasFile({ root }: Workspace, path: string): boolean {
+  return ifExists(() => !lstatSync(join(root, path)).isDirectory()) ?? false;
+}
+
 interface Delta {
   path: string;
   status: string;
@@ -51,18 +62,16 @@ export async function clashWithEdits(ws: Workspace, from: string, to: string): P
   const edits = await ws.git.list(['status', '--porcelain', '-z', '--no-renames', '-uno', '--', ...where]);
   const edited = new Set(edits.map((line) => line.slice(3)));
   // Git would overwrite an ignored file without a word.
-  const isInTheWay = (path: string): boolean =>
-    ifExists(() => !lstatSync(join(ws.root, path)).isDirectory()) ?? false;
   let cause = some(
     changes
-      .filter(({ path, status }) => edited.has(path) || (status === 'A' && isInTheWay(path)))
+      .filter(({ path, status }) => edited.has(path) || (status === 'A' && hasFile(ws, path)))
       .map(({ path }) => path),
   );
   if (cause === '') {
     const tryOut = (): Promise<GitResult> => onIndex(ws, ['read-tree', '-n', '-m', '-u', from, to]);
     let trial = await tryOut();
     // A file that was only touched looks edited until the index is refreshed, which visits every file.
-    if (trial.code !== 0) trial = await onIndex(ws, ['update-index', '-q', '--refresh']).then(tryOut);
+    if (trial.code !== 0) trial = await refreshIndex(ws).then(tryOut);
     if (trial.code === 0) return undefined;
     cause = trial.stderr;
   }
@@ -73,20 +82,40 @@ export async function clashWithEdits(ws: Workspace, from: string, to: string): P
   );
 }
 
-/** Brings landed code into the checkout. Where a crash or an edit has come between, an edited file stays as it is. */
+/** Brings landed code into the checkout. */
 export async function checkOutCode(ws: Workspace, from: string, to: string): Promise<void> {
-  if ((await onIndex(ws, ['read-tree', '-m', '-u', from, to])).code === 0) return;
-  const changes = await deltas(ws, from, to);
-  const edited = new Set(await ws.git.list(['diff', '--name-only', '-z', '--no-renames', from]));
-  const untouched = changes.filter(
-    ({ path, status }) => !existsSync(join(ws.root, path)) || (status !== 'A' && !edited.has(path)),
-  );
+  if ((await onIndex(ws, ['read-tree', '-m', '-u', from, to])).code !== 0) await finishCheckout(ws, from, to);
+}
+
+/** As `checkOutCode`, where a crash, a full disk or an edit has come between. An edited file stays as it is. */
+export async function finishCheckout(ws: Workspace, from: string, to: string): Promise<void> {
+  const differingFrom = async (tree: string): Promise<Set<string>> =>
+    new Set(await ws.git.list(['diff', '--name-only', '-z', '--no-renames', tree]));
+  const [changes, edited] = await Promise.all([deltas(ws, from, to), differingFrom(from)]);
+  const isUntouched = ({ path, status }: Delta): boolean =>
+    !existsSync(join(ws.root, path)) || (status !== 'A' && !edited.has(path));
+  // Once the index has dropped a file, git cannot tell whether it was edited.
+  for (const change of changes)
+    if (change.status === 'D' && hasFile(ws, change.path) && isUntouched(change))
+      remove(inside(ws.root, change.path));
   await updateIndex(
     ws,
     ['--index-info'],
     changes.map(({ entry }) => entry),
   );
-  for (const { path, status } of untouched) if (status === 'D') remove(inside(ws.root, path));
-  const input = untouched.flatMap(({ path, status }) => (status === 'D' ? [] : `${path}\0`)).join('');
+
+  const behind = await differingFrom(to);
+  let input = '';
+  for (const change of changes.filter(({ path, status }) => status !== 'D' && behind.has(path)))
+    if (isUntouched(change) || (await isCutShort(ws, to, change.path))) input += `${change.path}\0`;
   await ws.git.bytes(['checkout-index', '-f', '-z', '--stdin'], { input });
+}
+
+/** Whether a file holds only the start of what a tree has for it, so that writing it again loses nothing. */
+async function isCutShort(ws: Workspace, tree: string, path: string): Promise<boolean> {
+  const file = join(ws.root, path);
+  if (!lstatSync(file).isFile()) return false;
+  const { stdout: whole } = await ws.git.attempt(['cat-file', '--filters', `${tree}:${path}`]);
+  const part = readFileSync(file);
+  return part.equals(whole.subarray(0, part.length));
 }

@@ -2,9 +2,10 @@ import { existsSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { digest } from '../../core/digest';
+import { Fault, reasonOf } from '../../core/outcome';
 import { ifExists, inside, readText, remove, writeAtomically } from '../files';
 import type { Workspace } from '../workspace';
-import { checkOutCode, updateIndex } from './checkout';
+import { checkOutCode, finishCheckout, updateIndex } from './checkout';
 import { journalDir, pendingFiles, planFile } from './pending';
 
 /**
@@ -36,8 +37,18 @@ export function dropPlan(ws: Workspace): void {
 }
 
 /** Brings the checkout up to the commit. A file that someone has edited meanwhile is theirs, and stays. */
-export async function carryOut(ws: Workspace, plan: Plan): Promise<void> {
-  if (plan.code) await checkOutCode(ws, plan.code.from, plan.code.to);
+export async function carryOut(ws: Workspace, plan: Plan, checkOut = checkOutCode): Promise<void> {
+  try {
+    if (plan.code) await checkOut(ws, plan.code.from, plan.code.to);
+    await updateBoardFiles(ws, plan);
+  } catch (error) {
+    const message = `${plan.commit.slice(0, 7)} is committed, but the checkout could not be updated: ${reasonOf(error).message}`;
+    throw new Fault('unfinished', message, 'Mend the cause. The next Workgate command finishes the update.');
+  }
+  dropPlan(ws);
+}
+
+async function updateBoardFiles(ws: Workspace, plan: Plan): Promise<void> {
   // Ledgers come first, so that a watcher never sees a task in done without its receipt.
   const write = ({ path, was }: Plan['writes'][number]): void => {
     const file = inside(ws.root, path);
@@ -55,7 +66,6 @@ export async function carryOut(ws: Workspace, plan: Plan): Promise<void> {
   plan.writes.filter(isMoved).forEach(write);
   await updateIndex(ws, ['--add', '--remove', '--stdin'], plan.index.paths);
   await updateIndex(ws, ['--index-info'], plan.index.entries);
-  dropPlan(ws);
 }
 
 /** Finishes a commit that a crash interrupted, or forgets it if it never reached its branch. Needs the board's lock. */
@@ -66,6 +76,6 @@ export async function recover(ws: Workspace): Promise<void> {
   await sleep(Math.max(0, Math.min(300, statSync(planFile(ws)).mtimeMs + 300 - Date.now())));
   const plan = JSON.parse(text) as Plan;
   const { code } = await ws.git.attempt(['merge-base', '--is-ancestor', plan.commit, 'HEAD']);
-  if (code === 0) await carryOut(ws, plan);
+  if (code === 0) await carryOut(ws, plan, finishCheckout);
   else dropPlan(ws);
 }

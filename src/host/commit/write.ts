@@ -1,4 +1,4 @@
-import { Fault, type Outcome, reasonOf, type Refusal, refuse } from '../../core/outcome';
+import { Fault, type Outcome, type Refusal, refuse } from '../../core/outcome';
 import { gitFault } from '../git';
 import { withLock } from '../lock';
 import type { Workspace } from '../workspace';
@@ -86,9 +86,6 @@ async function attempt(
     return gitFault(swap, swapped);
   }
   change.onCommit?.();
-  await carryOut(ws, plan).catch((error: unknown) => {
-    const message = `"${subject}" is committed, but the checkout could not be updated: ${reasonOf(error).message}`;
-    throw new Fault('unfinished', message, 'Mend the cause. The next Workgate command finishes the update.');
-  });
+  await carryOut(ws, plan);
   return { ok: true, commit: plan.commit };
 }
