@@ -3,7 +3,7 @@ import { digest } from '../digest';
 import {
   type Actor,
   envelopeSchema,
-  eventSchema,
+  isEvent,
   LEDGER_VERSION,
   type LedgerEvent,
   type LedgerRecord,
@@ -41,7 +41,7 @@ function readLine(text: string): LedgerRecord | 'newer' | { why: string } {
   } catch {
     return { why: 'is cut short or is not JSON' };
   }
-  if (v.is(envelopeSchema, data) && v.is(eventSchema, data)) {
+  if (v.is(envelopeSchema, data) && isEvent(data)) {
     return digestOf(data) === data.digest ? data : { why: 'does not match its digest' };
   }
   return v.is(newerSchema, data) ? 'newer' : { why: 'is not a record that Workgate wrote' };

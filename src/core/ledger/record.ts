@@ -116,7 +116,15 @@ const events = [
   }),
 ] as const;
 
-export const eventSchema = v.variant('type', events);
+const eventSchemas = new Map<unknown, (typeof events)[number]>(
+  events.map((event) => [event.entries.type.literal, event]),
+);
+
+/** A variant schema would try each type in turn, for every line of every ledger. */
+export function isEvent(data: object): data is LedgerEvent {
+  const schema = 'type' in data && eventSchemas.get(data.type);
+  return schema ? v.is(schema, data) : false;
+}
 
 export const envelopeSchema = v.object({
   v: v.literal(LEDGER_VERSION),
@@ -132,7 +140,7 @@ export type Actor = v.InferOutput<typeof actor>;
 export type Seat = v.InferOutput<typeof seat>;
 export type Usage = v.InferOutput<typeof usage>;
 /** What happened, before it is sealed into a record. */
-export type LedgerEvent = v.InferOutput<typeof eventSchema>;
+export type LedgerEvent = v.InferOutput<(typeof events)[number]>;
 export type LedgerRecord = LedgerEvent & v.InferOutput<typeof envelopeSchema>;
 export type EventOf<T extends LedgerEvent['type']> = Extract<LedgerEvent, { type: T }>;
 export type RecordOf<T extends LedgerEvent['type']> = Extract<LedgerRecord, { type: T }>;
