@@ -66,7 +66,7 @@ export class Jobs implements vscode.Disposable {
     this.running.set(id, { repo, job, ended });
     const result = await ended;
     this.running.delete(id);
-    if (this.running.size === 0) this.idle = setTimeout(() => this.thread.dispose(), IDLE_MS);
+    this.endWhenIdle();
     job.signal?.removeEventListener('abort', cancel);
     return result;
   }
@@ -102,6 +102,13 @@ export class Jobs implements vscode.Disposable {
     }
   }
 
+  /** Has the thread ready for an action that is likely to come. */
+  prepare(): void {
+    if (!vscode.workspace.isTrusted) return;
+    this.thread.call('prepare').catch(() => undefined);
+    this.endWhenIdle();
+  }
+
   cancel({ key }: Entry): void {
     this.onTasks.get(key)?.cancel();
   }
@@ -115,6 +122,11 @@ export class Jobs implements vscode.Disposable {
 
   dispose(): void {
     this.output.dispose();
+  }
+
+  private endWhenIdle(): void {
+    clearTimeout(this.idle);
+    if (this.running.size === 0) this.idle = setTimeout(() => this.thread.dispose(), IDLE_MS);
   }
 
   private receive(id: number, event: JobEvent): void {

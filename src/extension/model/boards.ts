@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { reasonOf } from '../../core/outcome';
 import { findPlace } from '../../host/place';
@@ -7,6 +8,7 @@ import { type Change, type Entry, Repository } from './repository';
 import { Thread } from './thread';
 
 const MOST_RESTARTS = 3;
+const LONGEST_PAUSE_MS = 2000;
 
 /** Every board of the window: one for each repository that a workspace folder belongs to. */
 export class Boards implements vscode.Disposable {
@@ -16,6 +18,7 @@ export class Boards implements vscode.Disposable {
   private readonly reader: Thread;
   private restarts = 0;
   private focused = vscode.window.state.focused;
+  private paused?: Promise<void>;
   private opening: Promise<unknown> = Promise.resolve();
 
   /** Also fires when a repository comes, goes or becomes trusted. */
@@ -87,6 +90,13 @@ export class Boards implements vscode.Disposable {
     return this.repositories.find((repo) => repo.root === root);
   }
 
+  /** Leaves the processor to something that the user waits for. Returns what lets the reading go on. */
+  pause(): () => void {
+    const resumed = new AbortController();
+    this.paused = sleep(LONGEST_PAUSE_MS, undefined, { signal: resumed.signal }).catch(() => undefined);
+    return () => resumed.abort();
+  }
+
   /** Reads everything afresh: trust, git or the board's place has changed. */
   reopen(): void {
     for (const repo of this.folders) this.close(repo);
@@ -124,8 +134,12 @@ export class Boards implements vscode.Disposable {
     this.changes.fire({ repo, put: [], removed, replaced: [], gates: true, needs: true });
   }
 
-  private receive(handle: number, news: News): void {
+  /** The reader waits for each answer before it goes on. */
+  private async receive(handle: number, news: News): Promise<void> {
+    const repo = this.folders.find((each) => each.handle === handle);
+    const hadFirstCards = repo?.isEmpty === false;
     if (news.about === 'relocated') this.reopen();
-    else this.folders.find((repo) => repo.handle === handle)?.receive(news);
+    else repo?.receive(news);
+    if (hadFirstCards) await this.paused;
   }
 }

@@ -119,6 +119,10 @@ export class Repository {
     return this.overview.roles;
   }
 
+  get isEmpty(): boolean {
+    return this.byKey.size === 0;
+  }
+
   get queueRunning(): boolean {
     return this.queue !== undefined;
   }

@@ -15,6 +15,7 @@ export class BoardPanel implements vscode.Disposable {
   private session?: Session;
   /** Counts the pages that came and went, so that a slow start can tell that its page is gone. */
   private pages = 0;
+  private resumeReading?: () => void;
   /** For the next page. */
   private readonly outbox: ToView[] = [];
   private readonly restorer = vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
@@ -79,6 +80,7 @@ export class BoardPanel implements vscode.Disposable {
 
   private adopt(panel: vscode.WebviewPanel): void {
     this.panel = panel;
+    this.resumeReading = this.services().boards.pause();
     panel.iconPath = vscode.Uri.joinPath(this.extension, 'media', 'icon.png');
     panel.webview.options = this.options;
     panel.webview.onDidReceiveMessage(async (message: unknown) => {
@@ -101,6 +103,7 @@ export class BoardPanel implements vscode.Disposable {
 
   private async receive(panel: vscode.WebviewPanel, message: ToHost): Promise<void> {
     if (message.type === 'ready') this.endSession();
+    if (message.type === 'painted') this.resumeReading?.();
     const page = this.pages;
     const services = this.services();
     await services.boards.opened();

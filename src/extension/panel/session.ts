@@ -84,7 +84,10 @@ export class Session implements vscode.Disposable {
       case 'command':
         return vscode.commands.executeCommand(COMMANDS[message.name]);
       default:
-        if (message.type === 'watch-drag') this.dragged = message.key ?? this.dragged;
+        if (message.type === 'watch-drag' && message.key !== null) {
+          this.dragged = message.key;
+          this.services.jobs.prepare();
+        }
         this.watches.watch(message);
     }
   }

@@ -36,6 +36,10 @@ const service = {
     return (queries[name] as (...args: unknown[]) => unknown).apply(queries, args);
   },
 
+  async prepare(): Promise<void> {
+    await import('./actions');
+  },
+
   async run(job: number, root: string, name: ActionName, args: unknown[]): Promise<unknown> {
     const controller = new AbortController();
     jobs.set(job, controller);

@@ -71,7 +71,7 @@ export type JobEvent = {
 
 /** What a worker may call in the extension host. */
 export interface Listener {
-  news(handle: number, news: News): void;
+  news(handle: number, news: News): Promise<void>;
   job(job: number, event: JobEvent): void;
   warn(message: string): void;
 }
