@@ -2,12 +2,7 @@ import type { Action } from '../src/protocol';
 import { refusalHeading, wordingOf } from '../src/wording';
 import { ask } from './channel';
 import { openDetail, openTask } from './navigate';
-import { announceRefusal, feedback, setRefusal } from './state/feedback';
-import { withEntry } from './state/store';
-
-function setPending(key: string, doing: string | undefined): void {
-  feedback.set({ pending: withEntry(feedback.get().pending, key, doing) });
-}
+import { announceRefusal, feedback, setPending, setRefusal } from './state/feedback';
 
 async function askHost(key: string, action: Action): Promise<boolean> {
   const { doing } = wordingOf(action);

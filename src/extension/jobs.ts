@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import * as vscode from 'vscode';
 import { reasonOf, type Refusal, refuse } from '../core/outcome';
@@ -18,11 +19,12 @@ export interface Job extends Partial<Pick<JobListener, 'progress' | 'report'>> {
 
 /** An action reads the whole board, and only the end of its thread gives that memory back. */
 const IDLE_MS = 10_000;
+const ENDING_MS = 2000;
 
 /** Work on one task that shows on its card. */
-export interface TaskJob {
-  entry: Entry;
+interface TaskJob {
   cancel(): void;
+  ended: Promise<void>;
 }
 
 /**
@@ -42,10 +44,6 @@ export class Jobs implements vscode.Disposable {
     log: vscode.LogOutputChannel,
   ) {
     this.thread = new Thread({ job: this.receive.bind(this), warn: (message) => log.warn(message) });
-  }
-
-  get taskJobs(): TaskJob[] {
-    return [...this.onTasks.values()];
   }
 
   /** Never rejects: a fault comes back as a refusal. */
@@ -74,6 +72,9 @@ export class Jobs implements vscode.Disposable {
   /** Shows its progress on the task's card, where it can be cancelled. A task has one such job at a time. */
   async runOn<Name extends ActionName>(entry: Entry, doing: string, ...call: Call<Name>): Result<Name> {
     const { repo, key, task } = entry;
+    // A card moves a moment before the action that moved it ends.
+    const earlier = this.onTasks.get(key);
+    if (earlier) await Promise.race([earlier.ended, sleep(ENDING_MS)]);
     if (this.onTasks.has(key)) {
       return refuse(
         'busy',
@@ -90,7 +91,9 @@ export class Jobs implements vscode.Disposable {
       });
     };
     signal.addEventListener('abort', () => progress(doing));
-    this.onTasks.set(key, { entry, cancel: () => controller.abort() });
+    let end = (): void => undefined;
+    const ended = new Promise<void>((resolve) => (end = resolve));
+    this.onTasks.set(key, { cancel: () => controller.abort(), ended });
     progress(doing);
     try {
       const result = await this.run(repo, { progress, signal }, ...call);
@@ -99,6 +102,7 @@ export class Jobs implements vscode.Disposable {
     } finally {
       this.onTasks.delete(key);
       repo.setProgress(task.id, undefined);
+      end();
     }
   }
 

@@ -124,11 +124,11 @@ test('a rejection goes back with one click, and a landing shows its progress and
   await window.status.getByText(`${id}: `).waitFor();
   await window.card(id).getByRole('button', { name: 'Cancel' }).click();
   await window.card(id, 'review').getByRole('button', { name: 'Land' }).waitFor();
-  expect(isRunning(Number(repo.read(begun)))).toBe(false);
+  await expect.poll(() => isRunning(Number(repo.read(begun)))).toBe(false);
   expect(repo.exists(`src/${id}.txt`)).toBe(false);
 
   rmSync(hold);
   await window.card(id).getByRole('button', { name: 'Land' }).click();
   await window.card(id, 'done').waitFor();
-  expect(repo.read(`src/${id}.txt`)).toBe('right 1\n');
+  await expect.poll(() => repo.read(`src/${id}.txt`)).toBe('right 1\n');
 });

@@ -120,5 +120,5 @@ it('warns of colliding diffs and a flaky check, and cancels a landing', async ()
   repo.run(['rm', hold]);
   await board.move(id, 'done');
   await board.card(id, 'done').waitFor();
-  expect(repo.exists('src/greet.js')).toBe(true);
+  await expect.poll(() => repo.exists('src/greet.js')).toBe(true);
 });

@@ -67,7 +67,7 @@ it('moves a card by keyboard alone, and says what happens', async () => {
   await board.press('Space', 'ArrowRight', 'Space');
   await expect.poll(() => board.announced()).toContain(`${first} moved to ready.`);
   await expect.poll(() => board.focusedCard()).toBe(first);
-  expect(repo.ledger(first).filter(({ type }) => type === 'moved')).toHaveLength(1);
+  await expect.poll(() => repo.ledger(first).filter(({ type }) => type === 'moved')).toHaveLength(1);
 
   await board.press('Enter');
   await shows(board.section('gate'), /Gate into active/i);

@@ -35,7 +35,7 @@ test('two windows and the CLI write at once, and each write arrives once', async
   }
   expect(new Set(repo.ok(['list']).map(({ id }) => id)).size).toBe(17);
   expect(repo.ledger(shared).filter(({ type }) => type === 'moved')).toHaveLength(1);
-  expect(repo.git('status', '--porcelain')).toBe('');
+  await expect.poll(() => repo.git('status', '--porcelain')).toBe('');
 });
 
 test('the board follows a switch that changes 5,000 task files, and work/ going and coming back', async () => {

@@ -47,9 +47,9 @@ test('a task goes from backlog to done by drag, and not before it is reviewed', 
 
   await window.drag(window.card(id, 'review'), window.column('done'));
   await window.card(id, 'done').getByRole('img', { name: 'Verified' }).waitFor();
+  await expect.poll(() => repo.git('status', '--porcelain')).toBe('');
   expect(repo.read(`src/${id}.txt`)).toBe('right 0\n');
   expect(repo.git('log', '-1', '--format=%(trailers:key=Workgate-Task,valueonly)')).toBe(id);
-  expect(repo.git('status', '--porcelain')).toBe('');
 });
 
 test('a repository with no board gets one, a first task, and advice on agents', async () => {

@@ -44,6 +44,10 @@ export function announce(text: string): void {
   feedback.set({ announcements: [...recent, { id: (recent.at(-1)?.id ?? 0) + 1, text }] });
 }
 
+export function setPending(key: string, doing: string | undefined): void {
+  feedback.set({ pending: withEntry(feedback.get().pending, key, doing) });
+}
+
 export function setRefusal(key: string, refusal: Refusal | undefined): void {
   const shown = refusal?.reasons.length ? refusal : undefined;
   feedback.set({ refusals: withEntry(feedback.get().refusals, key, shown) });

@@ -5,7 +5,7 @@ import { openDetail, revealCard } from '../navigate';
 import { afterPaint } from '../paint';
 import { board } from './board';
 import { NO_CARDS, patchCards } from './cards';
-import { announce, announceRefusal, feedback, setRefusal } from './feedback';
+import { announce, announceRefusal, feedback, setPending, setRefusal } from './feedback';
 import { place } from './place';
 
 const MOVES_READ_OUT = 3;
@@ -21,6 +21,8 @@ function applyPatch(put: Card[], remove: string[], complete: boolean): void {
   });
   if (outdated.has(feedback.get().drag?.key ?? '')) cancelDrag();
   for (const key of feedback.get().refusals.keys()) if (outdated.has(key)) setRefusal(key, undefined);
+  // What moved a card is as good as done, and must not hold up the next thing asked of it.
+  for (const { key } of moved) if (feedback.get().pending.has(key)) setPending(key, undefined);
   if (moved.length > MOVES_READ_OUT) announce(`${moved.length} tasks moved.`);
   else for (const { id, state } of moved) announce(`${id} moved to ${state}.`);
 }
