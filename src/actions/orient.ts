@@ -77,9 +77,11 @@ function whereabouts(ws: Workspace, shown: Shown): string {
     ['Rounds used', `${rounds} of ${config.maxRounds}`],
     ['Changed so far', some(known?.paths ?? [], MAX_ROWS)],
     ['Not committed', some(known?.uncommitted ?? [], MAX_ROWS)],
-    ['Checks', checks.map(describeCheck).join('; ')],
   ];
-  return bullets(rows.flatMap(([name, value]) => (value ? `${name}: ${value}` : [])));
+  return bullets([
+    ...rows.flatMap(([name, value]) => (value ? `${name}: ${value}` : [])),
+    ...checks.map((result) => `Check ${describeCheck(result)}`),
+  ]);
 }
 
 async function orientTask(ws: Workspace, ref: string): Promise<Orientation> {

@@ -201,9 +201,10 @@ export function timelineOf(records: readonly LedgerRecord[], history: History = 
     }));
   };
 
-  const start = records.findIndex(({ type }) => type === 'started');
+  const started = records.findIndex(({ type }) => type === 'started');
+  const start = started >= 0 && records[started + 1]?.type === 'moved' ? started + 1 : started;
   const steps = records.flatMap((record, index): Step[] => [
-    // Git counts whole seconds, so a commit can seem older than the start of its own branch.
+    // Git counts whole seconds, so a commit can seem older than the start of its task, and the move with it.
     ...(index > start ? commitsUpTo(Date.parse(record.at)) : []),
     {
       at: record.at,

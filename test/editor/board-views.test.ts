@@ -89,7 +89,10 @@ it('draws the graph and the flow, and has no accessibility fault in any view or 
     await expect.poll(() => marked('critical')).toEqual(['T-1', 'T-2', 'T-3']);
     expect(await marked('cycle')).toEqual(['T-4', 'T-5']);
     expect(await marked('blocker')).toEqual(['T-1']);
+    await board.view.locator('[data-node="T-2"]').click();
+    await shows(board.pane.locator('.facts'), /Depends on\s+T-1\s+Blocks\s+T-3/);
     await isSound();
+    await board.button('Close details').click();
 
     await board.button('Flow').click();
     await shows(board.view.locator('main'), /1 task in 8 weeks[^]*1 of 1 reviewed task\s+100%/);

@@ -14,8 +14,8 @@ const PUBLISHED: Record<string, string> = {
   'review-light': 'review',
   'graph-dark': 'graph',
   'timeline-contrast': 'contrast',
-  'change-light': 'native-review',
-  'task-file-dark': 'native-task-file',
+  'change-dark': 'native-review',
+  'task-file-light': 'native-task-file',
 };
 
 const WINDOW = { width: 1440, height: 970 };
@@ -104,7 +104,7 @@ async function tourEditor(native: NativePage, shoot: Shoot) {
   await window.command('View: Close All Editors');
   await window.openFile('TASK-014-export.md');
   await native.lenses.first().waitFor();
-  await native.showFixes('agent:', 'Change the role to implementer');
+  await native.showFixes('depends_on', 'Remove TASK-041');
   await shoot('task-file');
   await window.page.keyboard.press('Escape');
 

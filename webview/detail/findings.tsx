@@ -67,7 +67,7 @@ function Finding({ cardKey, finding }: Props): ReactNode {
       <div className="chips">
         <Chip {...SEVERITY[severity]}>{severity}</Chip>
         <Chip title="Raised by">{source}</Chip>
-        <span className="finding-status">{status}</span>
+        <span className="finding-status">{status === 'open' ? 'unanswered' : status}</span>
       </div>
       <p>
         <Sentence text={message} />
