@@ -53,6 +53,10 @@ test('an edit sends that card alone, and a move also those that waited for it', 
   await soon(() => card('A-3')?.title).toBe('Renamed');
   expect(new Set(sent())).toEqual(new Set(['A-3']));
 
+  repo.edit('work/backlog/A-3.md', 'id: A-3', 'id: A-4');
+  await soon(() => [card('A-3'), card('A-4')?.title]).toEqual([undefined, 'Renamed']);
+  sent();
+
   repo.git('mv', 'work/review/A-1.md', 'work/done/');
   await soon(() => card('A-2')?.blockedBy).toEqual([]);
   expect(sent().sort()).toEqual(['A-1', 'A-2']);

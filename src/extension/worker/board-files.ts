@@ -14,9 +14,16 @@ export interface TaskFile {
   isShown: boolean;
 }
 
+function linksOf(entry: Entry): string {
+  const { id, parent, dependsOn } = entry.head();
+  return JSON.stringify([id, parent, dependsOn]);
+}
+
 /** The task files of one checkout, as last read. */
 export class BoardFiles {
   readonly tasks = new Map<string, TaskFile>();
+  /** Counts the changes that can alter how tasks relate. Most edits do not, and then cost the same on any board. */
+  links = 0;
   private readonly stamps = new Map<string, string>();
   private built?: Board;
 
@@ -35,29 +42,30 @@ export class BoardFiles {
     return [...gone, ...[...present].filter(isOutdated)];
   }
 
-  /** Reads these paths again, and returns the ids of the ledgers among them. */
+  /** Reads these paths again, and returns the ids of the tasks whose ledger was among them or whose text changed. */
   reread(paths: Iterable<string>): string[] {
-    const ledgers: string[] = [];
+    const ids: string[] = [];
     for (const path of paths) {
       const stamp = this.stampOf(path);
       if (stamp === undefined) this.stamps.delete(path);
       else this.stamps.set(path, stamp);
-      const id = idOfLedger(path);
-      if (id === undefined) this.rereadTask(path, stamp !== undefined);
-      else ledgers.push(id);
+      const id = idOfLedger(path) ?? this.rereadTask(path, stamp !== undefined);
+      if (id !== undefined) ids.push(id);
     }
-    return ledgers;
+    return ids;
   }
 
-  private rereadTask(path: string, exists: boolean): void {
-    const read = exists ? readTaskText(this.root, path) : undefined;
-    if (read === this.tasks.get(path)?.text) return;
+  private rereadTask(path: string, exists: boolean): string | undefined {
+    const [before, read] = [this.tasks.get(path), exists ? readTaskText(this.root, path) : undefined];
+    if (read === before?.text) return undefined;
     const text = typeof read === 'string' ? read : '';
     const unreadable = typeof read === 'object' ? unreadableTask(path, read) : undefined;
     const entry = typeof read === 'string' ? lazyEntry(path, read, false) : unreadable && entryOf(unreadable);
     if (entry) this.tasks.set(path, { entry, text, isShown: false });
     else this.tasks.delete(path);
+    if (!before || !entry || linksOf(before.entry) !== linksOf(entry)) this.links++;
     this.built = undefined;
+    return entry?.id;
   }
 
   private stampOf(path: string): string | undefined {

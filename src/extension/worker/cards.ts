@@ -23,18 +23,20 @@ const BATCH = { cards: 150, ms: 15 };
 export class Cards {
   /** By key. */
   private readonly shown = new Map<string, Shown>();
-  /** Ids whose card is out of date although their file is not. */
+  /** Ids whose file or ledger has changed since their card was sent. */
   private readonly stale = new Set<string>();
-  /** The board that the host has all of. */
-  private whole?: Board;
+  /** The files' `links` when the host was last given all cards. */
+  private links?: number;
   private config?: Config;
   private closed = false;
+  private readonly files: BoardFiles;
 
   constructor(
     private readonly reader: Reader,
-    private readonly files: BoardFiles,
     private readonly tell: (news: News) => Promise<void>,
-  ) {}
+  ) {
+    this.files = reader.files;
+  }
 
   [Symbol.iterator](): Iterator<Shown> {
     return this.shown.values();
@@ -44,7 +46,7 @@ export class Cards {
     return this.shown.get(key)?.file;
   }
 
-  ledgerChanged(id: string): void {
+  changed(id: string): void {
     this.stale.add(id);
   }
 
@@ -63,8 +65,8 @@ export class Cards {
   async publish(): Promise<void> {
     const [{ board }, config] = [this.files, configOrDefaults(this.reader.ws)];
     const { changed, gone } = this.compare(board, config);
-    const wasWhole = this.whole !== undefined;
-    [this.whole, this.config] = [board, config];
+    const wasWhole = this.links !== undefined;
+    [this.links, this.config] = [this.files.links, config];
     this.stale.clear();
     if (changed.length + gone.length === 0 && wasWhole) return;
 
@@ -86,7 +88,7 @@ export class Cards {
 
   private compare(board: Board, config: Config): { changed: Entry[]; gone: string[] } {
     const isNewConfig = !isDeepStrictEqual(config, this.config);
-    if (board === this.whole && !isNewConfig)
+    if (this.links === this.files.links && !isNewConfig)
       return { changed: [...this.stale].flatMap((id) => board.find(id)), gone: [] };
 
     const outdated = [...this.shown.values()].filter(({ file, relations }) => {

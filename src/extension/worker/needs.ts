@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { needOf, type Situation, stallsAt, type TaskNeed, Waiting } from '../../core/attention';
-import type { Board } from '../../core/board';
+
 import { cardKey } from '../../protocol';
 import { coalesced } from '../coalesce';
 import { inSlices } from '../slices';
@@ -20,7 +20,7 @@ export class Needs {
   private readonly stallTimers = new Map<string, NodeJS.Timeout>();
   private readonly refresh: () => Promise<void>;
   private occupation: Occupation = { busy: [], queueRunning: false };
-  private counted?: { board: Board; waiting: Waiting };
+  private counted?: { links: number; waiting: Waiting };
 
   constructor(
     private readonly reader: Reader,
@@ -106,11 +106,11 @@ export class Needs {
   }
 
   private async countBlocked(): Promise<void> {
-    const { board } = this.reader;
-    const isKnown = this.counted?.board === board;
+    const { board, links } = this.reader.files;
+    const isKnown = this.counted?.links === links;
     const waiting = (isKnown && this.counted?.waiting) || new Waiting(board);
     if (!isKnown) await inSlices(board.entries, (entry) => waiting.add(entry));
-    this.counted = { board, waiting };
+    this.counted = { links, waiting };
     await inSlices(isKnown ? this.untold : this.needs.keys(), (key) => {
       const [need, file] = [this.needs.get(key), this.reader.file(key)];
       const blocks = file ? waiting.count(file.entry.id) : 0;

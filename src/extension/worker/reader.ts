@@ -28,7 +28,7 @@ export class Reader {
   readonly ws: Workspace;
   readonly inspector: Inspector;
   readonly cards: Cards;
-  private readonly files: BoardFiles;
+  readonly files: BoardFiles;
   private readonly doubts = { paths: new Set<string>(), kinds: new Set<Doubt['about']>() };
   private readonly sync: () => Promise<void>;
 
@@ -44,7 +44,7 @@ export class Reader {
   ) {
     this.ws = openWorkspace(opening.folder);
     this.files = new BoardFiles(this.ws.root);
-    this.cards = new Cards(this, this.files, tell);
+    this.cards = new Cards(this, tell);
     this.inspector = new Inspector(this, tell, this.fail);
     this.sync = coalesced(() => this.catchUp(), this.fail);
   }
@@ -118,7 +118,7 @@ export class Reader {
       stateOfPath(path) ? STATES.map((state) => pathIn(path, state)) : [path];
     const isWide = kinds.has('tree') || paths.length > FLOOD;
     const suspects = isWide ? [...paths, ...this.files.outdated()] : paths.flatMap(inAnyColumn);
-    for (const id of this.files.reread(new Set(suspects))) this.cards.ledgerChanged(id);
+    for (const id of this.files.reread(new Set(suspects))) this.cards.changed(id);
 
     if (kinds.has('agents')) await this.inspector.agentsChanged();
     await this.cards.publish();
