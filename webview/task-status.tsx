@@ -27,9 +27,6 @@ const AGENT: Record<AgentView['status'], Look> = {
   'usage-limit': ['Usage limit', 'watch', 'warning'],
 };
 
-/** The queue's reason for waiting would only repeat these. */
-const GAVE_UP: (AgentView['status'] | undefined)[] = ['asks-person', 'failed', 'usage-limit'];
-
 const UNSUBMITTED: Look = ['Stopped without submitting', 'debug-pause', 'warning'];
 
 type Verdict = NonNullable<Insight['review']>['verdict'];
@@ -183,6 +180,14 @@ function Warnings({ insight: { gate, flaky, collisions } }: { insight: Insight }
   );
 }
 
+/** The queue's reason for waiting would only repeat what such a card says already. */
+function showsWhyItWaits({ state, frozen, blockedBy, agent }: Card, insight: Insight | undefined): boolean {
+  const gaveUp = agent !== undefined && ['asks-person', 'failed', 'usage-limit'].includes(agent.status);
+  return (
+    gaveUp || frozen === true || blockedBy.length > 0 || (state === 'review' && insight?.gate?.ok === true)
+  );
+}
+
 /** Everything that is happening to a task or holding it up, a line each. */
 export function TaskNotes({ card, insight }: { card: Card; insight: Insight | undefined }): ReactNode {
   const pending = useStore(feedback, (state) => state.pending.get(card.key));
@@ -215,7 +220,7 @@ export function TaskNotes({ card, insight }: { card: Card; insight: Insight | un
       {open && <AgentNotes card={card} insight={insight} />}
       {open && insight && <ReviewNotes insight={insight} />}
       {open && insight && <Warnings insight={insight} />}
-      {card.queueWait && !card.frozen && !GAVE_UP.includes(card.agent?.status) && (
+      {card.queueWait && !showsWhyItWaits(card, insight) && (
         <Note icon="history" title={card.queueWait}>
           Queued<span className="aside">{card.queueWait}</span>
         </Note>

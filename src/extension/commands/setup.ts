@@ -24,10 +24,11 @@ async function initialize(host: Host, panel: BoardPanel): Promise<void> {
   await repo.reconcile();
   panel.open();
   const checks = config.checks.map(({ run }) => run).join(', ');
+  // A notification shows only its first line until it is opened, so what the user must do comes first.
   const said = [
-    `The board is ${board}, and the git hooks are installed.`,
+    `The board is ${board}${staged.length > 0 ? `: commit the ${plural(staged.length, 'staged file')}` : ''}.`,
     checks ? `Its checks: ${checks}.` : "It has no checks, so done needs a person's attestation.",
-    ...(staged.length > 0 ? [`Commit the ${plural(staged.length, 'staged file')}.`] : []),
+    'In this clone, the git hooks are installed.',
     ...warnings,
   ];
   void vscode.window.showInformationMessage(plain(said.join(' ')));
