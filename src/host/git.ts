@@ -115,7 +115,7 @@ export class Git {
   async objects(names: readonly string[], options?: GitOptions): Promise<(GitObject | undefined)[]> {
     if (names.length === 0) return [];
     const input = names.map((name) => `${/[\n\r\0]/.test(name) ? ':' : name}\n`).join('');
-    const output = await this.bytes(['cat-file', '--batch'], { ...options, input });
+    const output = await this.bytes(['cat-file', '--batch', '--buffer'], { ...options, input });
     let at = 0;
     return names.map(() => {
       const headerEnd = output.indexOf('\n', at);

@@ -136,6 +136,7 @@ describe('ways of dressing up a move', () => {
       'work/done/renamed.md',
       'work/done/任务 "x".MD',
       `work/Done/${basename(path)}`,
+      `WORK/done/${basename(path)}`,
     ]) {
       gitMove(repo, id, to);
       refusedCommit(repo, UNREVIEWED);

@@ -15,7 +15,7 @@ export interface Commit {
   id: string;
   parents: string[];
   subject: string;
-  /** Its edits to board files, against each parent in turn. A root commit has one list, against nothing. */
+  /** Its edits to the files asked about, against each parent in turn. A root commit has one list, against nothing. */
   edits: Edit[][];
 }
 

@@ -1,12 +1,12 @@
 import type { Blob, Commit, Edit, TextOf } from '../../core/history/commit';
 import { Fault } from '../../core/outcome';
 import { type Change, CODE_ONLY, parsePatch, PATCH_OPTIONS } from '../../core/patch';
-import { SETTINGS_DIR, WORK_DIR } from '../../core/paths';
+import { LEDGER_DIR, WORK_DIR } from '../../core/paths';
 import type { Git } from '../git';
 
 export type Head = Omit<Commit, 'edits'>;
 
-const BOARD_ONLY = ['--', `:(top,icase)${WORK_DIR}`, `:(top)${SETTINGS_DIR}`];
+const DONE_AND_LEDGERS = ['--', `:(top,icase)${WORK_DIR}/done`, `:(top)${LEDGER_DIR}`];
 const SUBMODULE = '160000';
 
 /** The commits that `git rev-list` gives for these revisions, each after its parents. */
@@ -23,8 +23,12 @@ export async function listCommits(git: Git, revisions: readonly string[]): Promi
     });
 }
 
-/** Adds each commit's edits, to board files unless `pathspec` says otherwise. One process for any number. */
-export async function withEdits(git: Git, heads: readonly Head[], pathspec = BOARD_ONLY): Promise<Commit[]> {
+/** Adds each commit's edits, to done and the ledgers unless `pathspec` says otherwise. One process for any number. */
+export async function withEdits(
+  git: Git,
+  heads: readonly Head[],
+  pathspec = DONE_AND_LEDGERS,
+): Promise<Commit[]> {
   if (heads.length === 0) return [];
   const pairs = heads.flatMap(({ id, parents }) =>
     parents.length === 0 ? id : parents.map((parent) => `${id} ${parent}`),
