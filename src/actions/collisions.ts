@@ -4,10 +4,11 @@ import type { TaskHead } from '../core/task/task';
 import { loadBoard } from '../host/board-files';
 import { Git } from '../host/git';
 import { readLedger } from '../host/ledger-files';
+import { uncommittedIn } from '../host/uncommitted';
 import { forkOf } from '../host/work/fork';
 import { baseOf } from '../host/work/inspect';
 import type { Workspace } from '../host/workspace';
-import { uncommittedIn, worktreeOf } from '../host/worktrees';
+import { worktreeOf } from '../host/worktrees';
 import type { Context } from './context';
 
 export interface Collision {

@@ -43,8 +43,8 @@ function withoutIgnored(git: Git, writes: Write[]): Write[] {
     git.listNow(['check-ignore', '-z', '--stdin', ...(areNew ? ['--no-index'] : [])], { input }),
   );
   const worktree = checkoutAt(git.cwd);
-  const provided = (worktree && readMarker(worktree)?.provided) ?? [];
-  return writes.filter((write) => !ignored.has(nameOf(write)) && !provided.includes(write.path));
+  const provided = (worktree && readMarker(worktree)?.provided) ?? {};
+  return writes.filter((write) => !ignored.has(nameOf(write)) && !Object.hasOwn(provided, write.path));
 }
 
 /** Removing what the task itself added is an undoing, so a removal counts only for files that it started with. */

@@ -2,6 +2,7 @@ import { isFinal } from '../core/gate/evidence';
 import { judge } from '../core/gate/judge';
 import { type KnownWork, type Landing, type Subject } from '../core/gate/subject';
 import { type Outcome, reasonOf, type Refusal, refuse } from '../core/outcome';
+import { CONFIG_PATH } from '../core/paths';
 import { receiptFor, receiptTrailers } from '../core/receipt';
 import type { Task } from '../core/task/task';
 import { shellWord } from '../core/words';
@@ -171,10 +172,13 @@ async function tidyUp(ctx: Context, id: string): Promise<Pick<Landed, 'promoted'
   const leftOver: string[] = [];
   let promoted: Task[] = [];
   try {
-    if (readAgent(ws.stateDir, id)?.running)
-      leftOver.push('Its agent is still running, so its worktree stays.');
-    else if (await retire(ws, id)) forgetAgent(ws.stateDir, id);
-    else leftOver.push('Its worktree holds work that is not on its branch, so it stays.');
+    const why = readAgent(ws.stateDir, id)?.running ? 'its agent is still running' : await retire(ws, id);
+    if (why === undefined) forgetAgent(ws.stateDir, id);
+    else leftOver.push(`Its worktree stays, because ${why}.`);
+    if ((await ws.git.ask(['diff', '--quiet', 'HEAD', '--', CONFIG_PATH])) === undefined)
+      leftOver.push(
+        `It was judged by uncommitted changes to ${CONFIG_PATH}. \`audit\` goes by what is committed.`,
+      );
     const promotion = await promote(asWorkgate(ctx), id);
     if (promotion.ok) ({ promoted } = promotion);
     else leftOver.push(...promotion.reasons.map(({ message }) => message));

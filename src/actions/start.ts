@@ -8,15 +8,14 @@ import { guardBranch } from '../host/hooks/bases';
 import { withTaskLock } from '../host/lock';
 import { fetchBase } from '../host/remote';
 import { setUp } from '../host/setup';
+import { providing } from '../host/uncommitted';
 import { inspectWork } from '../host/work/inspect';
 import {
   addWorktree,
   copyIncluded,
   freeFolderFor,
   mainCheckout,
-  markProvided,
   type TaskWorktree,
-  untrackedFiles,
   worktreeOf,
 } from '../host/worktrees';
 import { advance } from './advance';
@@ -141,16 +140,10 @@ async function makeRunnable(
   { ws, progress, output, signal }: Context,
   worktree: TaskWorktree,
 ): Promise<void> {
-  const before = new Set(await untrackedFiles(worktree.top));
   if (ws.config.setup !== undefined) progress?.(`Running ${ws.config.setup}`);
-  try {
+  await providing(worktree, async () => {
     await copyIncluded(ws, worktree.top);
     await setUp(ws, worktree.top, { signal, onOutput: output });
     worktree.marker.isSetUp = true;
-  } finally {
-    markProvided(
-      worktree,
-      (await untrackedFiles(worktree.top)).filter((path) => !before.has(path)),
-    );
-  }
+  });
 }

@@ -148,6 +148,18 @@ export function syncRoadmapRows(text: string, tasks: readonly RoadmapTask[]): st
   return tasks.filter((task) => shown(task).some((state) => state !== task.state)).reduce(syncRoadmap, whole);
 }
 
+/** The ids that have several rows in one table, as a union merge of two neighbouring moves leaves them. */
+export function repeatedInRoadmap(text: string): string[] {
+  return tablesOf(text).flatMap(({ start, end, idColumn }) => {
+    const cell = new RegExp(`^(?:[^|\\n]*\\|){${idColumn}}([^|\\n]*)`, 'gm');
+    const seen = new Set<string>();
+    const cells = Array.from(text.slice(start, end).matchAll(cell), ([, id = '']) =>
+      id.replace(/\(.*/, '').trim(),
+    );
+    return cells.filter((id) => seen.size === seen.add(id).size).map(idIn);
+  });
+}
+
 /** The tasks whose row is missing or shows another state. */
 export function roadmapDrift<T extends RoadmapTask>(text: string, tasks: readonly T[]): T[] {
   const tables = tablesOf(text);

@@ -2,15 +2,14 @@ import { mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { digest } from '../core/digest';
-import { namesDependencies } from '../core/scope';
-import { readText, remove } from './files';
+import { remove } from './files';
 import { Git } from './git';
 import { cancelled, tryLock } from './lock';
 import { type Checkout, checkoutAt } from './place';
-import { setUp, type Watching } from './setup';
+import type { Watching } from './setup';
+import { makeClean } from './make-clean';
 import type { Workspace } from './workspace';
-import { copyIncluded, untrackedFiles, worktreeCommand, worktreesFolder } from './worktrees';
+import { worktreeCommand, worktreesFolder } from './worktrees';
 
 /** Folders with this prefix, beside the tasks' worktrees, are Workgate's to reuse. */
 export const CHECK_FOLDER = '_check-';
@@ -29,8 +28,8 @@ async function takeSlot(
   throw cancelled();
 }
 
-/** Leaves exactly the commit's files, and the ignored ones such as installed dependencies. */
-async function reset(ws: Workspace, folder: string, commit: string): Promise<Checkout> {
+/** Puts the commit's files in place, and leaves untracked ones as they are. */
+async function checkOut(ws: Workspace, folder: string, commit: string): Promise<Checkout> {
   if (checkoutAt(folder)?.commonDir !== ws.repository.commonDir) {
     remove(folder);
     await worktreeCommand(ws, [
@@ -46,26 +45,8 @@ async function reset(ws: Workspace, folder: string, commit: string): Promise<Che
   }
   const checkout = checkoutAt(folder) as Checkout;
   for (const lock of ['index.lock', 'HEAD.lock']) remove(join(checkout.gitDir, lock));
-  const git = new Git(folder);
-  await git.bytes(['checkout', '--quiet', '--force', '--detach', commit]);
-  await git.bytes(['clean', '--quiet', '-ffd']);
+  await new Git(folder).bytes(['checkout', '--quiet', '--force', '--detach', commit]);
   return checkout;
-}
-
-/** Runs `setup` again only when the command, a manifest or a lock file has changed since it last ran here. */
-async function keepSetUp(ws: Workspace, { top, gitDir }: Checkout, watching: Watching): Promise<void> {
-  const files = await new Git(top).list(['ls-files', '-z', '--stage']);
-  const inputs = digest(
-    JSON.stringify([ws.config.setup, files.filter((line) => namesDependencies(line.replace(/.*\t/, '')))]),
-  );
-  const stamp = join(gitDir, 'workgate-setup');
-  await copyIncluded(ws, top);
-  if (readText(stamp) === inputs) return;
-  remove(stamp);
-  const before = await untrackedFiles(top);
-  await setUp(ws, top, watching);
-  // What setup leaves unignored is cleaned away before the next use, so it must run again then.
-  if ((await untrackedFiles(top)).length === before.length) writeFileSync(stamp, inputs);
 }
 
 /** Lends a runnable checkout of exactly this commit. There are a few, reused so that dependencies stay installed. */
@@ -77,7 +58,7 @@ export async function withCheckCheckout<T>(
 ): Promise<T> {
   const { folder, release } = await takeSlot(ws, watching.signal);
   try {
-    await keepSetUp(ws, await reset(ws, folder, commit), watching);
+    await makeClean(ws, await checkOut(ws, folder, commit), watching);
     return await work(folder);
   } finally {
     release();

@@ -1,16 +1,22 @@
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Refusal, refuse } from '../core/outcome';
-import { branchOf, SETTINGS_DIR, WORK_DIR } from '../core/paths';
+import { SETTINGS_DIR, WORK_DIR } from '../core/paths';
 import { some } from '../core/words';
 import { operationIn } from './commit/readiness';
-import { readText, remove } from './files';
+import { namesIn, readText, remove } from './files';
 import { Git, type GitOptions } from './git';
-import { branchIn } from './place';
-import { type TaskWorktree, uncommittedIn } from './worktrees';
+import { innerRepositoryReasons } from './inner-repositories';
+import { uncommittedIn } from './uncommitted';
+import { offBranch } from './work/astray';
+import type { TaskWorktree } from './worktrees';
 
 function stage(git: Git, paths: readonly string[], env?: GitOptions['env']): Promise<Buffer> {
-  const input = paths.map((path) => `${path.replace(/\/$/, '')}\0`).join('');
+  const names = paths.map((path) => path.replace(/\/$/, ''));
+  // Where a file has become a folder, adding what is in the folder replaces it.
+  const becameFolder = (name: string): boolean =>
+    namesIn(join(git.cwd, name)).length > 0 && names.some((other) => other.startsWith(`${name}/`));
+  const input = names.map((name) => (becameFolder(name) ? '' : `${name}\0`)).join('');
   return git.bytes(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { input, env });
 }
 
@@ -33,7 +39,7 @@ export async function snapshot(
 /** Commits what an agent left in its worktree, since a sandboxed one cannot. That may conclude a merge. */
 export async function commitLeftovers(worktree: TaskWorktree, message: string): Promise<Refusal | undefined> {
   const { top, marker } = worktree;
-  const [git, operation, branch] = [new Git(top), operationIn(worktree), branchOf(marker.task)];
+  const [git, operation] = [new Git(top), operationIn(worktree)];
   if (operation !== undefined && operation !== 'merge') {
     return refuse(
       'worktree-busy',
@@ -41,13 +47,23 @@ export async function commitLeftovers(worktree: TaskWorktree, message: string): 
       `Finish it, or run \`git ${operation} --abort\` there.`,
     );
   }
-  if (branchIn(worktree) !== branch)
-    return refuse('worktree-busy', `${top} is not on ${branch}.`, `Bring the work back to that branch.`);
-
   const paths = await uncommittedIn(top, marker.provided);
+  const elsewhere = offBranch(worktree);
+  const reasons = elsewhere ? [elsewhere] : await innerRepositoryReasons(top, paths);
+  if (reasons.length > 0) return { ok: false, reasons };
   if (paths.length === 0 && operation === undefined) return undefined;
-  const unmerged = await git.list(['diff', '--name-only', '-z', '--diff-filter=U']);
-  const unresolved = unmerged.filter((path) => /^<{7} /m.test(readText(join(top, path)) ?? ''));
+
+  // Adding a file tells git that its conflict is resolved, whatever it holds.
+  const unmerged = await git.list([
+    'diff',
+    '--name-only',
+    '-z',
+    operation ? 'MERGE_HEAD' : '--diff-filter=U',
+  ]);
+  const hasMarkers = (path: string): boolean =>
+    lstatSync(join(top, path), { throwIfNoEntry: false })?.isFile() === true &&
+    /^<{7} /m.test(readText(join(top, path)) ?? '');
+  const unresolved = unmerged.filter((path) => paths.includes(path) && hasMarkers(path));
   if (unresolved.length > 0)
     return refuse(
       'conflict',

@@ -17,8 +17,8 @@ export interface Marker {
   /** The board's checkout, and the branch that it had when the task started. */
   board: string;
   boardBranch: string;
-  /** Untracked files that `.worktreeinclude` and `setup` put there. They are not the task's work. */
-  provided: string[];
+  /** What `.worktreeinclude` and `setup` added or changed, by path, with a digest of each. It is not the task's work. */
+  provided: Record<string, string>;
   isSetUp: boolean;
 }
 

@@ -47,5 +47,9 @@ export function readTaskText(root: string, path: string): string | Problem | und
 
 export function requireBoard(root: string): void {
   if (!hasBoard(root))
-    throw new Fault('no-board', `There is no work/ board in ${root}.`, 'Create one with `workgate init`.');
+    throw new Fault(
+      'no-board',
+      `There is no work/ board in ${root}.`,
+      'Run `workgate init`. It creates one, or joins the one that the remote has on a branch of its own.',
+    );
 }

@@ -1,12 +1,15 @@
 import { cpSync, existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { Fault } from '../core/outcome';
-import { branchOf, idSegment, isBoardPath, savedRefOf } from '../core/paths';
+import { branchOf, idSegment, savedRefOf } from '../core/paths';
 import { looseId, numberOf } from '../core/task/ids';
+import { some } from '../core/words';
 import { inside, namesIn } from './files';
 import { Git } from './git';
+import { onlyCopiesIn } from './inner-repositories';
 import { withLock } from './lock';
 import { type Checkout, checkoutAt, linkedCheckouts, type Marker, readMarker, writeMarker } from './place';
+import { unsavedIn } from './uncommitted';
 import type { Workspace } from './workspace';
 
 export interface TaskWorktree extends Checkout {
@@ -56,7 +59,9 @@ export function freeFolderFor(ws: Workspace, id: string): string {
   throw new Fault(
     'folder-taken',
     `${folder} exists, and is not a worktree of this repository.`,
-    'Move it away, or set "worktrees" in the config to another folder.',
+    movedWorktree(ws, id)
+      ? 'If it was moved here, run `workgate doctor --fix`.'
+      : 'Move it away, or set "worktrees" in the config to another folder.',
   );
 }
 
@@ -80,7 +85,7 @@ export async function addWorktree(
     ]);
   }
   const checkout = checkoutAt(folder) as Checkout;
-  const marker = { task: id, board: ws.root, boardBranch, provided: [], isSetUp: false };
+  const marker = { task: id, board: ws.root, boardBranch, provided: {}, isSetUp: false };
   writeMarker(checkout, marker);
   return { ...checkout, marker };
 }
@@ -101,57 +106,39 @@ export async function copyIncluded(ws: Workspace, folder: string): Promise<void>
   }
 }
 
-export function untrackedFiles(folder: string): Promise<string[]> {
-  return new Git(folder).list(['ls-files', '-z', '--others', '--exclude-standard']);
+/** Where a task's worktree lies if it was moved along with the repository, which git does not follow by itself. */
+export function movedWorktree(ws: Workspace, id: string): string | undefined {
+  const folder = join(worktreesFolder(ws), idSegment(id));
+  const isKnown = taskWorktrees(ws).some(({ marker }) => marker.task === id);
+  return isKnown && !worktreeOf(ws, id) && existsSync(join(folder, '.git')) ? folder : undefined;
 }
 
-/** Notes untracked files that Workgate put in a worktree, so that they are never committed as the task's work. */
-export function markProvided(worktree: TaskWorktree, paths: readonly string[]): void {
-  worktree.marker.provided = [...new Set([...worktree.marker.provided, ...paths])];
-  writeMarker(worktree, worktree.marker);
-}
-
-/** What is staged, edited or new in a checkout, board files and provided files aside. `places` narrows the search. */
-export async function uncommittedIn(
-  folder: string,
-  provided: readonly string[] = [],
-  places: readonly string[] = [],
-): Promise<string[]> {
-  const ours = new Set(provided.map((path) => `?? ${path}`));
-  const lines = await new Git(folder).list([
-    'status',
-    '--porcelain',
-    '-z',
-    '--no-renames',
-    '-uall',
-    '--ignore-submodules=dirty',
-    '--',
-    ...places,
+/** What removing a worktree would lose, in words. Undefined if nothing. */
+export async function lossIn(worktree: TaskWorktree): Promise<string | undefined> {
+  const [[head, tip], unsaved, onlyCopies] = await Promise.all([
+    new Git(worktree.top).commits(['HEAD', `refs/heads/${branchOf(worktree.marker.task)}`]),
+    unsavedIn(worktree),
+    onlyCopiesIn(worktree.top),
   ]);
-  return lines
-    .filter((line) => !ours.has(line))
-    .map((line) => line.slice(3))
-    .filter((path) => !isBoardPath(path));
+  if (head !== tip) return "it is not on the task's branch";
+  if (unsaved.length > 0) return `it has uncommitted work (${some(unsaved, 3)})`;
+  return onlyCopies.length > 0 ? `it has the only copy of commits in ${some(onlyCopies, 3)}` : undefined;
 }
 
 /**
  * Removes a task's worktree and branch, keeping its commits on a ref. The caller makes sure that its agent has
- * stopped. With uncommitted work in the worktree it removes nothing, and returns false.
+ * stopped. Where that would lose anything it removes nothing, and returns why.
  */
-export async function retire(ws: Workspace, id: string): Promise<boolean> {
-  const branch = `refs/heads/${branchOf(id)}`;
-  const [tip] = await ws.git.commits([branch]);
+export async function retire(ws: Workspace, id: string): Promise<string | undefined> {
+  const [tip] = await ws.git.commits([`refs/heads/${branchOf(id)}`]);
   if (tip !== undefined) await ws.git.bytes(['update-ref', '--create-reflog', savedRefOf(id), tip]);
   const worktree = worktreeOf(ws, id);
-  if (worktree) {
-    const [head] = await new Git(worktree.top).commits(['HEAD']);
-    if (head !== tip || (await uncommittedIn(worktree.top, worktree.marker.provided)).length > 0)
-      return false;
-  }
+  const loss = worktree && (await lossIn(worktree));
+  if (loss !== undefined) return loss;
   for (const { top, marker } of taskWorktrees(ws)) {
     if (marker.task === id) await worktreeCommand(ws, ['remove', '--force', top]);
   }
   // Refused, rightly, if the user has the branch checked out somewhere else.
   if (tip !== undefined) await ws.git.attempt(['branch', '--quiet', '-D', branchOf(id)]);
-  return true;
+  return undefined;
 }

@@ -36,7 +36,7 @@ function tool<Shape extends z.ZodRawShape>(
 
 const reading = (definition: Tool): Tool => ({ ...definition, readOnly: true });
 
-const id = z.string().optional().describe('Defaults to your task');
+const id = z.coerce.string().optional().describe('Defaults to your task');
 const texts = z.array(z.string()).optional();
 
 function refOf(ctx: ToolContext, given: string | undefined): string {

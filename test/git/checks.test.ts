@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { isAlive } from '../../src/host/alive';
 import { until } from '../support/agents';
 import { AS_AGENT, boardRepo } from '../support/repo';
@@ -120,4 +120,28 @@ test('setup runs again for checks only when a manifest changes', () => {
     repo.ok(['check', id]);
   }
   expect(repo.read('../home/setups')).toHaveLength(3);
+});
+
+describe("an earlier run's build never stands in for a deleted file", () => {
+  const BUILD = 'mkdir -p dist && cp src/* dist/';
+  const FILES = { '.gitignore': 'dist\n', 'src/main': '', 'src/util': '' };
+
+  test.each([
+    ['built by the check', `${BUILD} && test -f dist/util`, {}, ['check-failed']],
+    ['built by setup', 'test -f dist/util', { setup: BUILD }, ['check-failed']],
+    ['unless it is kept as a cache', `${BUILD} && test -f dist/util`, { checkCaches: ['dist'] }, []],
+  ])('%s', (_, run, config, codes) => {
+    const { repo, id, worktree } = withCheck(run, {}, config, FILES);
+    repo.ok(['check', id]);
+    repo.commit({ 'src/util': null }, worktree);
+    expect(repo.cli(['check', id, '--json']).codes).toEqual(codes);
+  });
+});
+
+test('a landing says when its checks were not the committed ones', () => {
+  const repo = boardRepo({ checks: [{ name: 'test', run: 'false' }] });
+  repo.edit('.workgate/config.json', 'false', 'true');
+  expect(repo.ok(['move', repo.approved().id, 'done']).leftOver).toEqual([
+    expect.stringContaining('uncommitted changes to .workgate/config.json'),
+  ]);
 });

@@ -123,3 +123,17 @@ describe('landingsOnly', () => {
     );
   });
 });
+
+test('a launched agent cannot take back a rejection, and a person can', () => {
+  const repo = armedRepo();
+  const { id } = repo.submitted();
+  repo.verdict(id, 'changes-requested');
+  for (const args of [
+    ['reset', '--soft', 'HEAD^'],
+    ['revert', '--no-edit', 'HEAD'],
+  ])
+    refusedGit(repo, args, 'cannot take records out', AS_AGENT);
+  repo.git('reset', '-q', '--hard');
+  repo.git('revert', '--no-edit', 'HEAD');
+  expect(repo.refused(['gate', id])).toContain('not-reviewed');
+});

@@ -191,3 +191,22 @@ test('a broken config does not block the commit that mends it', () => {
   repo.commit({ 'src/a.js': 'a\n' });
   repo.configure({});
 });
+
+test('the next write mends the roadmap rows that a rebase doubled', () => {
+  const repo = armedRepo();
+  const [first, second] = [repo.task('First'), repo.task('Second')];
+  const teammate = withTeammate(repo);
+  teammate.ok(['move', second, 'ready']);
+  teammate.git('push', '-q');
+  repo.ok(['move', first, 'ready']);
+  repo.git('pull', '-q', '--rebase');
+  const rows = () =>
+    repo
+      .read('work/ROADMAP.md')
+      .match(/^\| TASK.*/gm)!
+      .map((row) => row.match(/TASK-\d+|backlog|ready/g)!.join(' '));
+  expect(rows()).toHaveLength(4);
+  const third = repo.task('Third');
+  expect(rows().sort()).toEqual([`${first} ready`, `${second} ready`, `${third} backlog`]);
+  expect(repo.git('status', '--porcelain')).toBe('');
+});

@@ -1,17 +1,18 @@
 import type { Board } from '../../core/board';
 import { Fault } from '../../core/outcome';
-import { branchOf, savedRefOf } from '../../core/paths';
-import { some } from '../../core/words';
+import { savedRefOf } from '../../core/paths';
+
 import { forgetAgent, readAgent } from '../../host/agents/live';
 import { loadBoard } from '../../host/board-files';
 import { sizeOf } from '../../host/disk-usage';
-import { branchIn, checkoutAt } from '../../host/place';
+import { branchIn, checkoutAt, writeMarker } from '../../host/place';
 import type { Workspace } from '../../host/workspace';
 import {
+  lossIn,
+  movedWorktree,
   retire,
   type TaskWorktree,
   taskWorktrees,
-  uncommittedIn,
   worktreeCommand,
 } from '../../host/worktrees';
 import { type Examination, problem, RUN_FIX, type Symptom, warning } from './symptom';
@@ -26,9 +27,7 @@ async function whyInUse(ws: Workspace, worktree: TaskWorktree): Promise<string |
   const { top, marker } = worktree;
   if (readAgent(ws.stateDir, marker.task)?.running) return 'its agent is still running';
   if (ws.here === top) return 'this command runs in it';
-  if (branchIn(worktree) !== branchOf(marker.task)) return "it is not on the task's branch";
-  const dirty = await uncommittedIn(top, marker.provided);
-  return dirty.length > 0 ? `it has uncommitted work (${some(dirty, 3)})` : undefined;
+  return lossIn(worktree);
 }
 
 async function examine(ws: Workspace, board: Board, worktree: TaskWorktree): Promise<Symptom[]> {
@@ -38,11 +37,27 @@ async function examine(ws: Workspace, board: Board, worktree: TaskWorktree): Pro
   // On another branch the board may just not have the task.
   const isOver = state === 'done' || (state === undefined && marker.boardBranch === branchIn(ws.repository));
   const retireIt = async (): Promise<string> => {
-    if (!(await retire(ws, task)))
+    if ((await retire(ws, task)) !== undefined)
       throw new Fault('worktree-busy', `${top} changed just now, so it stays.`, 'Try again.');
     forgetAgent(ws.stateDir, task);
     return `Removed ${top}. Its commits are kept on ${savedRefOf(task)}.`;
   };
+  const moved = movedWorktree(ws, task);
+  if (moved !== undefined) {
+    const repair = async (): Promise<string> => {
+      await worktreeCommand(ws, ['repair', moved]);
+      writeMarker(worktree, { ...marker, board: ws.root });
+      return `Told git that the worktree of ${task} is at ${moved}.`;
+    };
+    return [
+      problem(
+        'worktree-moved',
+        `The worktree of ${task} has moved from ${top} to ${moved}.`,
+        RUN_FIX,
+        repair,
+      ),
+    ];
+  }
   if (!checkoutAt(top)) {
     const forget = async (): Promise<string> => {
       await worktreeCommand(ws, ['remove', '--force', top]);

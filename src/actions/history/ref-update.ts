@@ -1,7 +1,10 @@
 import { unpaired } from '../../core/gate/paired';
-import { codeIn, notALanding, seatOnBase } from '../../core/history/branches';
+import type { Reason } from '../../core/gate/reason';
+import { codeIn, notALanding, seatGoesBack, seatOnBase } from '../../core/history/branches';
 import { ownEdits } from '../../core/history/commit';
+import { linesOf, without } from '../../core/history/ledgers';
 import type { Violation } from '../../core/history/report';
+import { idOfLedger } from '../../core/paths';
 import type { Config } from '../../core/config/schema';
 import type { Git } from '../../host/git';
 import { type Head, listCommits, pathsBetween, withEdits } from '../../host/history/log';
@@ -41,7 +44,7 @@ export async function judgeRefUpdate(
   const replayed = await replay(benchFor(ws, 'now', tip, from), heads);
   const violations = refusalsIn(replayed, heads);
 
-  const bySeat = isSeat ? seatOnBase(branch, await pathsBetween(git, from, tip)) : [];
+  const bySeat = isSeat ? await seatReasons(git, branch, from, tip) : [];
   if (bySeat.length > 0) return [...violations, { commit: tip, subject: '', reasons: bySeat }];
   if (violations.length > 0 || from === undefined) return violations;
 
@@ -57,6 +60,23 @@ export async function judgeRefUpdate(
     config,
     heads.filter(({ id }) => novel.has(id) && !replayed.gated.has(id)),
   );
+}
+
+/** A person may go back on a decision. An agent that did would have another try at each review and check. */
+async function seatReasons(
+  git: Git,
+  branch: string,
+  from: string | undefined,
+  tip: string,
+): Promise<Reason[]> {
+  const paths = await pathsBetween(git, from, tip);
+  const ledgers = from === undefined ? [] : paths.filter((path) => idOfLedger(path) !== undefined);
+  const texts = await git.texts(ledgers.flatMap((path) => [`${from ?? ''}:${path}`, `${tip}:${path}`]));
+  const linesAt = (index: number): string[] => linesOf(texts[index] ?? '');
+  const shortened = ledgers.filter(
+    (_, index) => without(linesAt(2 * index), linesAt(2 * index + 1)).length > 0,
+  );
+  return [...seatOnBase(branch, paths), ...(shortened.length > 0 ? [seatGoesBack(shortened)] : [])];
 }
 
 async function judgeCode(git: Git, branch: string, config: Config, heads: Head[]): Promise<Violation[]> {

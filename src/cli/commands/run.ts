@@ -33,7 +33,10 @@ function summary({ landed, working, waiting, stopped }: Ran): string {
       : []),
     ...waiting.map(({ task, reason }) => `${task}: ${reason.message}\n  ${reason.fix}`),
   ];
-  return lines.join('\n') || 'Nothing is ready to start.';
+  return (
+    lines.join('\n') ||
+    'Nothing is ready to start. `workgate promote` moves approved, unblocked tasks to ready.'
+  );
 }
 
 export const define: Define = (command, cli) => {

@@ -47,6 +47,13 @@ export const configSchema = v.strictObject({
     [],
   ),
   setup: v.optional(about(text, 'A shell command line that makes a fresh checkout runnable.')),
+  checkCaches: v.optional(
+    about(
+      v.array(text),
+      'Ignored files that may stay from one run of the checks to the next, in gitignore syntax.',
+    ),
+    [],
+  ),
   seats: v.optional(
     about(
       v.partial(v.strictObject({ implementer: seat, reviewer: seat, specialist: seat, planner: seat })),

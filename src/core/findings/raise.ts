@@ -21,7 +21,7 @@ export function pathsToCompare(files: readonly FileChange[], config: Config): st
     .filter((path) => watchesPath(path) || config.checks.some(({ run }) => run.includes(path)));
 }
 
-/** What code can say of a change without knowing its task: weakened tests, and size. */
+/** What code can say of a change without knowing its task: weakened tests, conflict markers and size. */
 export function changeFindings(
   files: readonly FileChange[],
   versions: FileVersions[],
@@ -34,7 +34,16 @@ export function changeFindings(
     ...claim,
     citation: 'confirmed',
   }));
-  return withoutDuplicates([...weakened, ...sizeFindings(files, config)]);
+  return withoutDuplicates([...weakened, ...files.flatMap(conflictFindings), ...sizeFindings(files, config)]);
+}
+
+function conflictFindings({ path: file, added }: FileChange): Finding[] {
+  const opening = added.find(({ text }) => /^<{7} /.test(text));
+  if (!opening || !added.some(({ text }) => /^>{7} /.test(text))) return [];
+  const message =
+    'The change adds conflict markers. Finish resolving the merge, or say why they belong here.';
+  const cited = { file, line: opening.line, quote: opening.text.trim(), citation: 'confirmed' } as const;
+  return [{ id: findingId('conflict', file), source: 'conflict', severity: 'blocker', message, ...cited }];
 }
 
 function sizeFindings(files: readonly FileChange[], config: Config): Finding[] {

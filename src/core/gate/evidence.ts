@@ -6,6 +6,7 @@ import { command, onWork, type Subject } from './subject';
 
 export function committed({ task, work }: Subject): Reason[] {
   if (work.kind === 'unknown') return [work.reason];
+  if (work.astray?.length) return work.astray;
   if (work.uncommitted.length === 0) return [];
   const message = `The work is not committed: ${some(work.uncommitted)}.`;
   return work.branch === undefined

@@ -37,6 +37,8 @@ export interface KnownWork {
   /** Weakened tests and size. */
   findings: Finding[];
   uncommitted: string[];
+  /** Work in its worktree that committing would not put on the branch. */
+  astray?: Reason[];
   /** Workgate's own settings that the branch changes. */
   settings: string[];
   landing: Landing;

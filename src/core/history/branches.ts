@@ -27,6 +27,14 @@ export function seatOnBase(branch: string, paths: readonly string[]): Reason[] {
   return reasons;
 }
 
+export function seatGoesBack(ledgers: readonly string[]): Reason {
+  return {
+    code: 'agent-goes-back',
+    message: `An agent that Workgate launched cannot take records out of ${some(ledgers)}.`,
+    fix: 'Leave the decision as it is. Answer its findings, or say that it needs a person.',
+  };
+}
+
 export function notALanding(branch: string, code: readonly string[]): Reason {
   return {
     code: 'landings-only',

@@ -46,7 +46,9 @@ export function judgeLanding(facts: LandingFacts): Arrival {
     const why = `It landed under other rules than its parent commit holds. By those: ${byTheRules.map(({ message }) => message).join(' ')}`;
     return { kind: 'proved', doubt: { kind: 'other-rules', why } };
   }
-  if (receipt.tree === facts.tree || receipt.checks.length === 0) return { kind: 'proved' };
+  // Where the base is protected, the board's commits hold no code, and the pull request is what is audited.
+  if (receipt.tree === facts.tree || receipt.checks.length === 0 || config.land === 'pr')
+    return { kind: 'proved' };
   const why = 'Its change is the approved one, but it was rebased, so its checks ran on another tree.';
   return { kind: 'proved', doubt: { kind: 'rebased', why } };
 }

@@ -6,6 +6,7 @@ export type ReadFile = (path: string) => string | undefined;
 export interface Proposal {
   checks: { name: string; run: string; decides: string }[];
   setup?: string;
+  checkCaches?: string[];
 }
 
 const TESTS = 'whether the tests pass';
@@ -34,7 +35,11 @@ export function propose(read: ReadFile): Proposal {
   // A Makefile beside a manifest mostly wraps the same commands.
   if (!found.some(({ checks }) => checks.some(({ decides }) => decides === TESTS))) found.push(make(read));
   const setups = found.flatMap(({ setup }) => setup ?? []);
-  return { checks: found.flatMap(({ checks }) => checks), setup: setups.join(' && ') || undefined };
+  return {
+    checks: found.flatMap(({ checks }) => checks),
+    setup: setups.join(' && ') || undefined,
+    checkCaches: found.find(({ checkCaches }) => checkCaches)?.checkCaches,
+  };
 }
 
 function node(read: ReadFile): Proposal {
@@ -78,7 +83,11 @@ function cargo(read: ReadFile): Proposal {
   const manifest = read('Cargo.toml');
   if (manifest === undefined) return NOTHING;
   const run = /^\[workspace\]/m.test(manifest) ? 'cargo test --workspace' : 'cargo test';
-  return { checks: [{ name: 'cargo-test', run, decides: TESTS }], setup: 'cargo fetch' };
+  return {
+    checks: [{ name: 'cargo-test', run, decides: TESTS }],
+    setup: 'cargo fetch',
+    checkCaches: ['/target'],
+  };
 }
 
 function go(read: ReadFile): Proposal {

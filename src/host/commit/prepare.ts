@@ -1,8 +1,9 @@
 import { accessSync, constants, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ROADMAP_PATH, stateOfPath, WORK_DIR } from '../../core/paths';
-import { type RoadmapTask, syncRoadmapRows } from '../../core/roadmap';
+import { repeatedInRoadmap, type RoadmapTask, syncRoadmapRows } from '../../core/roadmap';
 import { idInName } from '../../core/task/ids';
+import { loadBoard } from '../board-files';
 import { inside, readText } from '../files';
 import { readTaskText, taskPaths } from '../task-files';
 import type { Workspace } from '../workspace';
@@ -57,6 +58,13 @@ function checkWritable(root: string, path: string): void {
   accessSync(folder, constants.W_OK);
 }
 
+/** The tasks that a merge has left with several rows. */
+function repeatedRows(ws: Workspace, roadmap: string): RoadmapTask[] {
+  const ids = repeatedInRoadmap(roadmap);
+  const board = ids.length > 0 ? loadBoard(ws) : undefined;
+  return ids.flatMap((id) => board?.find(id)[0]?.task() ?? []);
+}
+
 /**
  * Makes the commit on the stage. Neither the branch, the user's index nor the
  * checkout changes, so a full disk or a refused signature here loses nothing.
@@ -65,8 +73,9 @@ export async function prepare(ws: Workspace, desk: Desk, stage: Stage, change: B
   const { folder } = stage;
   if (change.tree !== undefined) await stage.git(['read-tree', change.tree]);
 
-  const withRows = (text: string): string => syncRoadmapRows(text, change.rows);
   const onDisk = change.rows.length > 0 ? readText(join(ws.root, ROADMAP_PATH)) : undefined;
+  const rows = [...repeatedRows(ws, onDisk ?? ''), ...change.rows];
+  const withRows = (text: string): string => syncRoadmapRows(text, rows);
   const synced = onDisk === undefined ? undefined : withRows(onDisk);
   const roadmap: FileWrite[] = synced === onDisk ? [] : [{ path: ROADMAP_PATH, text: synced }];
   const files = [...change.files, ...roadmap, ...(desk.hasBoard ? [] : doneAlready(ws, change))];

@@ -4,11 +4,14 @@ import { matcher, placesOf } from '../../core/globs';
 import { lastOf } from '../../core/ledger/history';
 import type { Ledger } from '../../core/ledger/ledger';
 import { Fault, reasonOf } from '../../core/outcome';
+import { CODE_ONLY } from '../../core/patch';
 import { branchOf, isSettingsPath, savedRefOf, SETTINGS_DIR } from '../../core/paths';
 import type { TaskHead } from '../../core/task/task';
 import type { Git } from '../git';
+import { uncommittedIn } from '../uncommitted';
 import type { Workspace } from '../workspace';
-import { mainCheckout, uncommittedIn, worktreeOf } from '../worktrees';
+import { mainCheckout, worktreeOf } from '../worktrees';
+import { astrayOf } from './astray';
 import { changeBetween, findingsIn } from './change';
 import { forkOf } from './fork';
 import { landingOf } from './merge';
@@ -80,7 +83,7 @@ async function inspect(ws: Workspace, task: TaskHead, ledger: Ledger, view: View
     const [facts, edits] = await Promise.all([
       inPlace(git, task, from, baseCommit, config),
       at === undefined
-        ? uncommittedIn(config.land === 'pr' ? mainCheckout(ws) : ws.root, [], placesOf(task.scope))
+        ? uncommittedIn(config.land === 'pr' ? mainCheckout(ws) : ws.root, {}, placesOf(task.scope))
         : [],
     ]);
     return { ...common, ...facts, branch: undefined, uncommitted: edits.filter(inScope) };
@@ -91,7 +94,8 @@ async function inspect(ws: Workspace, task: TaskHead, ledger: Ledger, view: View
     onBranch(git, ledger, baseCommit, tip, config),
     worktree ? uncommittedIn(worktree.top, worktree.marker.provided) : [],
   ]);
-  return { ...common, ...facts, branch, uncommitted };
+  const astray = at === undefined ? await astrayOf(ws, task.id, tip, [...facts.paths, ...uncommitted]) : [];
+  return { ...common, ...facts, branch, uncommitted, astray };
 }
 
 type Facts = Omit<KnownWork, 'kind' | 'base' | 'baseCommit' | 'branch' | 'uncommitted'>;
@@ -112,7 +116,8 @@ async function inPlace(
   const inScope = matcher(task.scope);
   const files = changed.filter(({ path }) => inScope(path));
   const findings = from === undefined ? [] : await findingsIn(git, from, commit, files, config);
-  const paths = files.map(({ path }) => path);
+  const forbidden = from === undefined ? [] : await forbiddenSince(git, task, from, commit);
+  const paths = [...new Set([...files.map(({ path }) => path), ...forbidden])];
   return {
     commit,
     from,
@@ -123,6 +128,18 @@ async function inPlace(
     settings: [],
     landing: { kind: 'present', tree, commit },
   };
+}
+
+/** What a task must not touch, and a commit other than a landing has touched since it started. */
+async function forbiddenSince(git: Git, task: TaskHead, from: string, to: string): Promise<string[]> {
+  if (task.mustNotTouch.length === 0) return [];
+  const notLandings = ['--no-merges', '--invert-grep', '--grep=^Workgate-Task: '];
+  const names = ['--no-show-signature', '--format=', '--name-only', '--no-renames', '-z'];
+  const [touched, differing] = await Promise.all([
+    git.list(['log', ...notLandings, ...names, `${from}..${to}`, ...CODE_ONLY]),
+    git.list(['diff-tree', '-r', ...names, from, to, ...CODE_ONLY]),
+  ]);
+  return differing.filter(matcher(task.mustNotTouch)).filter((path) => touched.includes(path));
 }
 
 async function onBranch(git: Git, ledger: Ledger, base: string, tip: string, config: Config): Promise<Facts> {
