@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isRunning } from '../support/agents.ts';
+import { isAlive } from '../../src/host/alive.ts';
 import { useEditors } from './support/index.ts';
 import { scriptedBoard } from './support/scripted.ts';
 
@@ -79,7 +79,7 @@ test('agents work on through a window reload, and one that is killed can be resu
 
   await window.command('Terminal: Kill the Active Terminal Instance');
   await window.card(killed, 'active').locator('[data-agent="failed"]').waitFor();
-  await expect.poll(() => isRunning(writer(killed).pid)).toBe(false);
+  await expect.poll(() => isAlive(writer(killed).pid)).toBe(false);
   await window.card(killed).getByRole('button', { name: 'Resume' }).click();
   await expect.poll(() => writer(killed).launches).toBe(2);
 
@@ -124,7 +124,7 @@ test('a rejection goes back with one click, and a landing shows its progress and
   await window.status.getByText(`${id}: `).waitFor();
   await window.card(id).getByRole('button', { name: 'Cancel' }).click();
   await window.card(id, 'review').getByRole('button', { name: 'Land' }).waitFor();
-  await expect.poll(() => isRunning(Number(repo.read(begun)))).toBe(false);
+  await expect.poll(() => isAlive(Number(repo.read(begun)))).toBe(false);
   expect(repo.exists(`src/${id}.txt`)).toBe(false);
 
   rmSync(hold);

@@ -153,3 +153,11 @@ test('a file may become a folder, and a folder a file', () => {
   land(repo, id);
   expect(['one/inner', 'two'].map((path) => repo.read(path))).toEqual(['changed', 'changed']);
 });
+
+test('submit says when there is no change', () => {
+  const repo = boardRepo();
+  const { id, worktree } = repo.started();
+  expect(repo.cli(['submit', id]).stdout).toBe(`${id} is in review. It changes no code.\n`);
+  repo.write(join(worktree, 'a.js'), '');
+  expect(repo.cli(['submit', id]).stdout).toBe(`${id} is in review.\n`);
+});

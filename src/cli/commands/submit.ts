@@ -10,11 +10,16 @@ export const define: Define = (command, cli) => {
     .argument('<id>', ID_HELP)
     .action(async (id: string) => {
       const submitted = await submitTask(cli.cancellable, id);
-      const all = submitted.ok ? (await showTask(cli.context, id)).findings : [];
-      const findings = all.filter(({ status }) => status === 'open');
+      const shown = submitted.ok ? await showTask(cli.context, id) : undefined;
+      const findings = shown?.findings.filter(({ status }) => status === 'open') ?? [];
+      const isEmpty = shown?.work.kind === 'known' && shown.work.paths.length === 0;
       cli.report(
         submitted,
-        ({ task }) => [`${task.id} is in review.`, ...findings.map(describeFinding)].join('\n'),
+        ({ task }) =>
+          [
+            `${task.id} is in review.${isEmpty ? ' It changes no code.' : ''}`,
+            ...findings.map(describeFinding),
+          ].join('\n'),
         (changed) => ({ ...changedJson(changed), findings }),
       );
     });
