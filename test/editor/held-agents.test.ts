@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { agentRepo, isRunning, print, SUBMIT, waitFor, WORK } from '../support/agents.ts';
+import { isAlive } from '../../src/host/alive.ts';
+import { agentRepo, print, SUBMIT, waitFor, WORK } from '../support/agents.ts';
 import { shows, useBoards } from './support/boards.ts';
 
 const openBoard = useBoards();
@@ -34,7 +35,7 @@ it('shows agents that need input, ask for a person or reach a limit, and stops t
 
   await editor.command('Workgate: Stop Queue');
   await board.button('Run queue').waitFor();
-  expect(isRunning(repo.live(asking).pid)).toBe(true);
+  expect(isAlive(repo.live(asking).pid)).toBe(true);
   repo.write(repo.stage('allowed'), '');
   await shows(board.card(asking), 'Working');
 

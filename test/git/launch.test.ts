@@ -1,6 +1,7 @@
 import { chmodSync, statSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { isAlive } from '../../src/host/alive';
 import {
   agentRepo,
   ANSWER_ALL,
@@ -9,7 +10,6 @@ import {
   HANG,
   LEAVE_CHILD,
   mark,
-  isRunning,
   REJECT,
   SUBMIT,
   until,
@@ -228,7 +228,7 @@ describe('an agent that goes wrong', () => {
     end(repo, id);
     expect((await running.done).code).toBe(1);
     expect(repo.live(id)).toMatchObject({ status: 'failed', running: false, detail });
-    await until(() => isRunning(repo.child())).toBe(false);
+    await until(() => isAlive(repo.child())).toBe(false);
     expect(repo.show(id).state).toBe('active');
   });
 
@@ -236,7 +236,7 @@ describe('an agent that goes wrong', () => {
     const repo = agentRepo({ implementer: [HANG] }, { agentTimeoutSeconds: LIMIT_SECONDS });
     const { stderr } = repo.cli(['start', repo.ready()], limitReachedAt(repo.stage('up')));
     expect(stderr).toContain(`timed out after ${LIMIT_SECONDS} s`);
-    await until(() => [repo.calls()[0].pid, repo.child()].map(isRunning)).toEqual([false, false]);
+    await until(() => [repo.calls()[0].pid, repo.child()].map(isAlive)).toEqual([false, false]);
   });
 
   it('may flood its output and leave children, and still finish', async () => {
@@ -247,7 +247,7 @@ describe('an agent that goes wrong', () => {
     const { log } = repo.ok(['start', repo.ready()]).agent;
     expect(statSync(log).size).toBeLessThan(5_000_000);
     expect(repo.read(log).slice(-8)).toBe('THE END\n');
-    await until(() => isRunning(repo.child())).toBe(false);
+    await until(() => isAlive(repo.child())).toBe(false);
   });
 });
 

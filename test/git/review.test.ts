@@ -1,16 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import {
-  agentRepo,
-  APPROVE,
-  FINDING,
-  HANG,
-  mark,
-  print,
-  isRunning,
-  REJECT,
-  until,
-  waitFor,
-} from '../support/agents';
+import { isAlive } from '../../src/host/alive';
+import { agentRepo, APPROVE, FINDING, HANG, mark, print, REJECT, until, waitFor } from '../support/agents';
 import { LIMIT_SECONDS, limitReachedAt } from '../support/time-limit';
 import { AS_AGENT } from '../support/repo';
 
@@ -144,7 +134,7 @@ describe('a review', () => {
     await until(() => repo.exists(repo.stage('up'))).toBe(true);
     review.child.kill('SIGINT');
     expect((await review.done).codes).toEqual(['cancelled']);
-    await until(() => isRunning(repo.calls()[0].pid)).toBe(false);
+    await until(() => isAlive(repo.calls()[0].pid)).toBe(false);
     expect(repo.records(id, 'reviewed')).toEqual([]);
   });
 });
@@ -177,7 +167,7 @@ describe('an unusable review', () => {
     const { id } = repo.submitted();
     expect(repo.refused(['review', id], limitReachedAt(repo.stage('up')))).toEqual(['inconclusive']);
     expect(repo.records(id, 'reviewed')[0].note).toContain('timed out');
-    await until(() => isRunning(repo.child())).toBe(false);
+    await until(() => isAlive(repo.child())).toBe(false);
   });
 });
 

@@ -1,16 +1,6 @@
 import { expect, it } from 'vitest';
-import {
-  agentRepo,
-  APPROVE,
-  FINISH,
-  mark,
-  isRunning,
-  REJECT,
-  SUBMIT,
-  until,
-  waitFor,
-  WORK,
-} from '../support/agents';
+import { isAlive } from '../../src/host/alive';
+import { agentRepo, APPROVE, FINISH, mark, REJECT, SUBMIT, until, waitFor, WORK } from '../support/agents';
 
 const reject = (id) => ({
   ...REJECT,
@@ -143,7 +133,7 @@ it('runs once at a time, can be stopped, and goes on where it stopped', async ()
 
   run.child.kill('SIGINT');
   expect((await run.done).json).toMatchObject({ ok: true, stopped: true, working: [id] });
-  await until(() => isRunning(repo.calls()[0].pid)).toBe(false);
+  await until(() => isAlive(repo.calls()[0].pid)).toBe(false);
   expect(repo.ok(['run']).landed).toEqual([id]);
   expect(repo.calls()[1].args).toContain('--resume');
 });

@@ -2,8 +2,6 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { boardRepo } from './repo';
 
-export { isAlive as isRunning } from '../../src/host/alive.ts';
-
 const AGENT = join(import.meta.dirname, 'scripted-agent.mjs');
 
 export const APPROVE = {
