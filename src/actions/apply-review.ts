@@ -21,22 +21,32 @@ export type Review = Omit<Reviewed, 'type' | 'findings'> & { findings: Claim[] }
 /** Findings as they arrive with no verdict: from a specialist, or from a `person` as line comments. */
 export type Report = Omit<EventOf<'raised'>, 'type' | 'findings'> & { findings: Claim[] };
 
-/** Checks each claim's citation against the reviewed commit. */
-export async function citeClaims(
+/** Checks each claim's citation against the reviewed commit, and then against what its change removed. */
+async function citeClaims(
   ws: Workspace,
-  commit: string,
+  { commit, from = commit }: { commit: string; from?: string },
   source: string,
   claims: readonly Claim[],
 ): Promise<Finding[]> {
-  const tidy = claims.map((claim) => ({
-    ...claim,
-    file: claim.file ? posix.normalize(claim.file.replaceAll('\\', '/')) : undefined,
-  }));
+  const readings = claims.map((claim) => {
+    const path = claim.file ? posix.normalize(claim.file.replaceAll('\\', '/')) : undefined;
+    // A reviewer may copy a path from the diff, with its prefix.
+    const files = [path, path?.replace(/^[ab]\//, '')];
+    return [commit, from].flatMap((at) => files.map((file) => ({ at, claim: { ...claim, file } })));
+  });
   // Git would resolve `../` against the checkout instead of calling it missing.
   const texts = await ws.git.texts(
-    tidy.map(({ file }) => (file === undefined || /^\.\.?(\/|$)/.test(file) ? '' : `${commit}:${file}`)),
+    readings
+      .flat()
+      .map(({ at, claim: { file } }) =>
+        file === undefined || /^\.\.?(\/|$)/.test(file) ? '' : `${at}:${file}`,
+      ),
   );
-  return withoutDuplicates(tidy.map((claim, index) => cite(source, claim, texts[index])));
+  const findings = readings.flatMap((each, index) => {
+    const cited = each.map(({ claim }, reading) => cite(source, claim, texts[index * each.length + reading]));
+    return cited.find(({ citation }) => citation !== 'missing') ?? cited.slice(0, 1);
+  });
+  return withoutDuplicates(findings);
 }
 
 /** An approval counts only if it judges every criterion met and raises nothing grave. */
@@ -72,7 +82,7 @@ export async function applyReview(
   also: (moment: Moment) => LedgerEvent[] = () => [],
 ): Promise<Outcome<Applied>> {
   const { ws } = ctx;
-  const findings = await citeClaims(ws, review.commit, review.stage, review.findings);
+  const findings = await citeClaims(ws, review, review.stage, review.findings);
   const event: Reviewed = { type: 'reviewed', ...review, findings, verdict: outcomeOf(review, findings) };
   let stale = false;
 
@@ -130,7 +140,7 @@ export async function raiseFindings(ctx: Context, ref: string, reports: readonly
     reports.map(async (report): Promise<LedgerEvent> => ({
       type: 'raised',
       ...report,
-      findings: await citeClaims(ctx.ws, report.commit, report.source, report.findings),
+      findings: await citeClaims(ctx.ws, report, report.source, report.findings),
     })),
   );
   const summary = `findings from ${reports.map(({ source }) => source).join(', ')}`;

@@ -24,6 +24,8 @@ export interface Refined {
   rewritten: boolean;
   /** Of the version that was kept. */
   weakPoints: string[];
+  /** The draft's open questions that it no longer has. A person should see that each was really answered. */
+  dropped: string[];
 }
 
 /** A version of the spec, as the rewrites that lead to it from the draft. */
@@ -125,7 +127,14 @@ export async function refineTask(
 
   const { best, scores, stoppedBecause } = await improve({ rewrites: [], scored: first.value }, score);
   const rewritten = best.rewrites.length > 0;
-  const entry = `scores ${scores.join(', ')}; kept ${rewritten ? `rewrite ${best.rewrites.length}` : 'the draft'}; ${stoppedBecause}`;
+  const asked = best.rewrites.at(-1)?.openQuestions;
+  const dropped = (task.openQuestions ?? []).filter((question) => asked?.includes(question) === false);
+  const entry = [
+    `scores ${scores.join(', ')}`,
+    `kept ${rewritten ? `rewrite ${best.rewrites.length}` : 'the draft'}`,
+    stoppedBecause,
+    ...dropped.map((question) => `no longer asks "${question}"`),
+  ].join('; ');
   const written = scores.length === 1 ? logged : await write('refine the spec', entry, best.rewrites);
   return written.ok
     ? {
@@ -135,6 +144,7 @@ export async function refineTask(
         stoppedBecause,
         rewritten,
         weakPoints: best.scored.weakPoints ?? [],
+        dropped,
       }
     : written;
 }

@@ -39,7 +39,7 @@ export async function reviewPrompts(ws: Workspace, shown: Shown, work: KnownWork
     prompt('review', {
       ...values,
       role: requireRole(ws.root, role).text,
-      findings: describeFindings(findingsOf({ ...shown, ledger }).filter(({ status }) => status !== 'void')),
+      findings: describeFindings(findingsOf({ ...shown, ledger })),
       answer,
       schema: JSON.stringify(jsonSchema),
     });

@@ -46,7 +46,7 @@ export interface Reviewed {
   stale: boolean;
   note: string;
   opinions: Opinion[];
-  /** The findings that wait for an answer, whoever raised them. */
+  /** The findings that wait for an answer, whoever raised them, and this round's that cite nothing real. */
   findings: TrackedFinding[];
 }
 
@@ -151,7 +151,10 @@ async function runRound(round: Round): Promise<Outcome<Reviewed>> {
     result = judged;
   }
   const after = await showTask(ctx, task.id);
-  const findings = after.findings.filter(({ status }) => status === 'open');
+  const earlier = new Set(shown.findings.map(({ id }) => id));
+  const findings = after.findings.filter(
+    ({ id, status }) => status === 'open' || (status === 'void' && !earlier.has(id)),
+  );
   return { ...result, ok: true, task: after.task, opinions, findings };
 }
 

@@ -142,7 +142,7 @@ async function makeRunnable(
 ): Promise<void> {
   if (ws.config.setup !== undefined) progress?.(`Running ${ws.config.setup}`);
   await providing(worktree, async () => {
-    await copyIncluded(ws, worktree.top);
+    worktree.marker.included = await copyIncluded(ws, worktree.top);
     await setUp(ws, worktree.top, { signal, onOutput: output });
     worktree.marker.isSetUp = true;
   });

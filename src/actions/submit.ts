@@ -7,6 +7,7 @@ import { oneLine } from '../core/words';
 import { whyNotWritable } from '../host/commit/readiness';
 import { commitLeftovers } from '../host/leftovers';
 import { withTaskLock } from '../host/lock';
+import { unsavedIn } from '../host/uncommitted';
 import { worktreeOf } from '../host/worktrees';
 import { advance } from './advance';
 import { withDueChecks } from './check';
@@ -24,6 +25,12 @@ export async function submitTask(ctx: Context, ref: string): Promise<Decided> {
   const worktree = worktreeOf(ws, task.id);
   const refusal = worktree && (await commitLeftovers(worktree, oneLine(`${task.id}: ${task.title}`)));
   return refusal ?? enterReview(ctx, task.id);
+}
+
+/** What a submit leaves in the worktree: ignored files, board files, and edits to what was provided. */
+export async function leftOutOf({ ws }: Context, id: string): Promise<string[]> {
+  const worktree = worktreeOf(ws, id);
+  return worktree ? unsavedIn(worktree) : [];
 }
 
 /** The review gate, with the checks that it needs. What code finds in the change goes on record with the move. */

@@ -8,6 +8,8 @@ export interface Line {
 export interface FileChange {
   path: string;
   status: 'added' | 'modified' | 'deleted';
+  /** It is a symbolic link afterwards, and its one added line is the target. */
+  isLink?: boolean;
   removed: Line[];
   added: Line[];
 }

@@ -62,6 +62,7 @@ export function parsePatch(patch: string): Change {
         hunk = { old: Number(old), new: Number(next) };
       } else if (!hunk) {
         if (/^(old|new|new file|deleted file) mode /.test(line)) modes.push(line);
+        if (/^(new file mode|index \S+) 120000$/.test(line)) file.isLink = true;
         if (line.startsWith('new file')) file.status = 'added';
         if (line.startsWith('deleted file')) file.status = 'deleted';
       } else if (line.startsWith('\\')) side.push('\\');
@@ -76,7 +77,8 @@ export function parsePatch(patch: string): Change {
     digests.push(digest([JSON.stringify(file.path), ...modes, ...removed, ...added].join('\n')));
     // A file that becomes a link, or the reverse, is printed as a deletion and then an addition.
     const twin = files.at(-1);
-    if (twin?.path === file.path) Object.assign(twin, { status: 'modified', added: file.added });
+    if (twin?.path === file.path)
+      Object.assign(twin, { status: 'modified', added: file.added, isLink: file.isLink });
     else files.push(file);
   }
   return { digest: digest(digests.sort().join()), files };

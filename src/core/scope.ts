@@ -37,8 +37,20 @@ export function namesDependencies(path: string): boolean {
   return (
     isLockFile(path) ||
     [...MANIFEST_OF_LOCK.values()].includes(name) ||
-    /^requirements.*\.txt$|^pom\.xml$|\.gradle(\.kts)?$/.test(name)
+    /^requirements.*\.txt$|^pom\.xml$|^\.(npm|yarn)rc|\.(gradle(\.kts)?|prisma|patch)$/.test(name)
   );
+}
+
+/** Whether an untracked path looks like installed dependencies or a tool's own files. */
+export function isDependencyPath(path: string): boolean {
+  return /(^|\/)(\.[^/]+|node_modules|vendor|venv|Pods|deps|__pycache__|[^/]+\.egg-info)(\/|$)/.test(path);
+}
+
+/** Whether an ignored path looks like something that a tool makes again. */
+export function isDisposable(path: string): boolean {
+  const built =
+    /(^|\/)(dist|build|out|target|bin|obj|coverage|htmlcov|te?mp|logs?|test-results|[\w-]+-report)\/|\.(pyc|o|so|class|log|map|lock|tsbuildinfo|tgz|vsix)$/;
+  return built.test(path) || (isDependencyPath(path) && !/(^|\/)\.env[^/]*$/.test(path));
 }
 
 /**

@@ -6,9 +6,9 @@ import { some } from '../core/words';
 import { operationIn } from './commit/readiness';
 import { namesIn, readText, remove } from './files';
 import { Git, type GitOptions } from './git';
-import { innerRepositoryReasons } from './inner-repositories';
+
 import { uncommittedIn } from './uncommitted';
-import { offBranch } from './work/astray';
+import { offBranch, uncommittable } from './work/astray';
 import type { TaskWorktree } from './worktrees';
 
 function stage(git: Git, paths: readonly string[], env?: GitOptions['env']): Promise<Buffer> {
@@ -49,9 +49,18 @@ export async function commitLeftovers(worktree: TaskWorktree, message: string): 
   }
   const paths = await uncommittedIn(top, marker.provided);
   const elsewhere = offBranch(worktree);
-  const reasons = elsewhere ? [elsewhere] : await innerRepositoryReasons(top, paths);
+  const reasons = elsewhere ? [elsewhere] : await uncommittable(worktree, paths);
   if (reasons.length > 0) return { ok: false, reasons };
   if (paths.length === 0 && operation === undefined) return undefined;
+
+  // Git's output is read as UTF-8, so any other name cannot be given back to it.
+  const garbled = paths.filter((path) => path.includes('\ufffd'));
+  if (garbled.length > 0)
+    return refuse(
+      'file-name',
+      `A file name is not UTF-8: ${some(garbled)}.`,
+      'Rename the file, or commit it with git.',
+    );
 
   // Adding a file tells git that its conflict is resolved, whatever it holds.
   const unmerged = await git.list([

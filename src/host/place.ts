@@ -19,6 +19,8 @@ export interface Marker {
   boardBranch: string;
   /** What `.worktreeinclude` and `setup` added or changed, by path, with a digest of each. It is not the task's work. */
   provided: Record<string, string>;
+  /** Those of them that came from the user's own checkout, and may be secrets. */
+  included: string[];
   isSetUp: boolean;
 }
 

@@ -1,7 +1,8 @@
-import { lstatSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../core/digest';
 import { isBoardPath } from '../core/paths';
+import { isDisposable } from '../core/scope';
 import { ifExists } from './files';
 import { Git } from './git';
 import { type Marker, writeMarker } from './place';
@@ -9,7 +10,8 @@ import type { TaskWorktree } from './worktrees';
 
 interface Edit {
   path: string;
-  isTracked: boolean;
+  /** As `git status --short` gives it. */
+  status: string;
 }
 
 /** What is staged, edited or new in a checkout. A submodule counts unless `ignoring` covers all that is in it. */
@@ -20,7 +22,7 @@ async function editsIn(
 ): Promise<Edit[]> {
   const options = ['--porcelain', '-z', '--no-renames', '-uall', `--ignore-submodules=${ignoring}`];
   const lines = await new Git(folder).list(['status', ...options, '--', ...places]);
-  return lines.map((line) => ({ path: line.slice(3), isTracked: !line.startsWith('??') }));
+  return lines.map((line) => ({ path: line.slice(3), status: line.slice(0, 2) }));
 }
 
 function contentOf(folder: string, path: string): string {
@@ -32,18 +34,29 @@ function isAsProvided(folder: string, provided: Marker['provided'], path: string
   return Object.hasOwn(provided, path) && provided[path] === contentOf(folder, path);
 }
 
+/** The ignored files and folders of a checkout that no tool is known to make again. */
+async function ignoredIn(folder: string): Promise<string[]> {
+  const lines = await new Git(folder).list([
+    'status',
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    '-unormal',
+    '--ignored=matching',
+  ]);
+  return lines.flatMap((line) =>
+    line.startsWith('!!') && !isDisposable(line.slice(3)) ? line.slice(3) : [],
+  );
+}
+
 /** Notes what `provide` adds to a worktree or changes there, also if it fails, so that it is not taken for work. */
 export async function providing(worktree: TaskWorktree, provide: () => Promise<void>): Promise<void> {
   const { top, marker } = worktree;
-  const own = new Set(
-    (await editsIn(top, 'none'))
-      .map(({ path }) => path)
-      .filter((path) => !isAsProvided(top, marker.provided, path)),
-  );
+  const own = new Set(await unsavedIn(worktree));
   try {
     await provide();
   } finally {
-    for (const { path } of await editsIn(top, 'none'))
+    for (const path of await unsavedIn(worktree))
       if (!own.has(path)) marker.provided[path] = contentOf(top, path);
     writeMarker(worktree, marker);
   }
@@ -58,15 +71,18 @@ export async function uncommittedIn(
   provided: Marker['provided'] = {},
   places: readonly string[] = [],
 ): Promise<string[]> {
-  const isWork = ({ path, isTracked }: Edit): boolean =>
-    !isBoardPath(path) &&
-    (isTracked ? !isAsProvided(folder, provided, path) : !Object.hasOwn(provided, path));
+  const isProvided = ({ path, status }: Edit): boolean =>
+    status === '??'
+      ? Object.hasOwn(provided, path)
+      : status.startsWith(' ') && isAsProvided(folder, provided, path);
+  const isWork = (edit: Edit): boolean => !isBoardPath(edit.path) && !isProvided(edit);
   return (await editsIn(folder, 'untracked', places)).filter(isWork).map(({ path }) => path);
 }
 
-/** Every edit that only this worktree has, whether or not it counts as work. Ignored files aside. */
+/** Every edit that only this worktree has, whether or not it counts as work, and whether or not git ignores it. */
 export async function unsavedIn({ top, marker }: TaskWorktree): Promise<string[]> {
-  return (await editsIn(top, 'none'))
-    .map(({ path }) => path)
-    .filter((path) => !isAsProvided(top, marker.provided, path));
+  const [edits, ignored] = await Promise.all([editsIn(top, 'none'), ignoredIn(top)]);
+  const included = marker.included.filter((path) => existsSync(join(top, path)));
+  const paths = new Set([...edits.map(({ path }) => path), ...ignored, ...included]);
+  return [...paths].filter((path) => !isAsProvided(top, marker.provided, path));
 }

@@ -85,25 +85,26 @@ export async function addWorktree(
     ]);
   }
   const checkout = checkoutAt(folder) as Checkout;
-  const marker = { task: id, board: ws.root, boardBranch, provided: {}, isSetUp: false };
+  const marker = { task: id, board: ws.root, boardBranch, provided: {}, included: [], isSetUp: false };
   writeMarker(checkout, marker);
   return { ...checkout, marker };
 }
 
 /** Copies the untracked files that `.worktreeinclude` lists, in gitignore syntax, such as `.env`. */
-export async function copyIncluded(ws: Workspace, folder: string): Promise<void> {
+export async function copyIncluded(ws: Workspace, folder: string): Promise<string[]> {
   const main = mainCheckout(ws);
   const list = join(main, '.worktreeinclude');
-  if (!existsSync(list)) return;
-  for (const path of await new Git(main).list([
+  if (!existsSync(list)) return [];
+  const paths = await new Git(main).list([
     'ls-files',
     '-z',
     '--others',
     '--ignored',
     `--exclude-from=${list}`,
-  ])) {
+  ]);
+  for (const path of paths)
     cpSync(join(main, path), inside(folder, path), { recursive: true, verbatimSymlinks: true });
-  }
+  return paths;
 }
 
 /** Where a task's worktree lies if it was moved along with the repository, which git does not follow by itself. */

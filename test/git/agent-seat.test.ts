@@ -133,7 +133,7 @@ describe('orient', () => {
     const parts = [
       worktree,
       'Rounds used: 1 of 3',
-      'test passed',
+      'Check test: passed',
       'Not yet',
       'no name',
       finding.message,

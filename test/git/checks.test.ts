@@ -1,7 +1,8 @@
-import { dirname } from 'node:path';
+import { delimiter, dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isAlive } from '../../src/host/alive';
 import { until } from '../support/agents';
+import { executable } from '../support/armed';
 import { AS_AGENT, boardRepo } from '../support/repo';
 import { LIMIT_SECONDS, limitReachedAt } from '../support/time-limit';
 
@@ -107,19 +108,40 @@ test("the board's config decides, never the branch's", () => {
   expect(repo.refused(['move', id, 'done'])).toEqual(['settings-on-branch']);
 });
 
-test('setup runs again for checks only when a manifest changes', () => {
-  const setup = 'echo >> "$HOME/setups"; mkdir -p node_modules; cp package.json node_modules/';
-  const { repo, id, worktree } = withCheck(
-    'cmp package.json node_modules/package.json',
-    {},
-    { setup },
-    { '.gitignore': 'node_modules\n', 'package.json': '1' },
-  );
-  for (const files of [{ a: '' }, { b: '' }, { 'package.json': '2' }]) {
-    repo.commit(files, worktree);
+describe('setup in the checkout that checks reuse', () => {
+  const IGNORED = { '.gitignore': 'node_modules\n' };
+
+  test('a plain install runs again only when a manifest changes, and then from nothing', () => {
+    const repo = boardRepo(
+      {
+        setup: 'npm ci',
+        checks: [{ name: 'test', run: 'test "$(ls node_modules)" = "$(cat package.json)"' }],
+      },
+      { ...IGNORED, 'package.json': 'left' },
+    );
+    const installs = 'echo >> "$HOME/setups"; mkdir -p "node_modules/$(cat package.json)"';
+    executable(repo, '../installer/npm', `#!/bin/sh\n${installs}\n`);
+    repo.env.PATH = [repo.path('../installer'), repo.env.PATH].join(delimiter);
+    const { id, worktree } = repo.started();
+    for (const files of [{ a: '' }, { b: '' }, { 'package.json': 'right' }]) {
+      repo.commit(files, worktree);
+      repo.ok(['check', id]);
+    }
+    expect(repo.read('../home/setups')).toHaveLength(3);
+  });
+
+  test('one that may read the code runs again when the code changes', () => {
+    const setup = 'mkdir -p node_modules && cp schema node_modules/';
+    const { repo, id, worktree } = withCheck(
+      'grep -q good node_modules/schema',
+      {},
+      { setup },
+      { ...IGNORED, schema: 'good' },
+    );
     repo.ok(['check', id]);
-  }
-  expect(repo.read('../home/setups')).toHaveLength(3);
+    repo.commit({ schema: 'broken' }, worktree);
+    expect(repo.refused(['check', id])).toEqual(['check-failed']);
+  });
 });
 
 describe("an earlier run's build never stands in for a deleted file", () => {

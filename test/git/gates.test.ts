@@ -226,7 +226,9 @@ describe('done', () => {
     expect(repo.refused(['gate', id])).toEqual(['unpaired-change']);
     repo.commit({ 'db/README.md': '' }, worktree);
     repo.verdict(id);
-    repo.ok(['gate', id]);
+    repo.ok(['move', id, 'done']);
+    const deleting = repo.approved({ 'db/2.sql': '', 'db/README.md': null }, '--scope', 'db');
+    expect(repo.refused(['gate', deleting.id])).toEqual(['unpaired-change']);
   });
 
   test('a parent is done only after its sub-tasks', () => {

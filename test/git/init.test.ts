@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { AS_AGENT, emptyFolder, plainRepo } from '../support/repo';
@@ -255,4 +255,13 @@ test('--uninstall takes out the hooks and keeps the board, and is not for an age
   expect(JSON.parse(repo.read('.claude/settings.json'))).toEqual({ model: 'ours' });
   repo.git('mv', path, 'work/done/');
   repo.git('commit', '-qm', 'No hook is left to refuse this');
+});
+
+test('a file that is not UTF-8 is left as it is, and named', () => {
+  const repo = plainRepo({ 'AGENTS.md': '# Café rules\n', 'work/ROADMAP.md': '# Plans\n' });
+  const latin = Buffer.from('# Caf\xe9 rules\n', 'latin1');
+  repo.write('CLAUDE.md', latin);
+  expect(repo.ok(['init']).warnings).toEqual([expect.stringMatching(/not UTF-8.*: CLAUDE\.md\.$/)]);
+  expect(readFileSync(repo.path('CLAUDE.md'))).toEqual(latin);
+  expect(repo.read('AGENTS.md')).toMatch(/^# Café rules[^]*workgate/);
 });

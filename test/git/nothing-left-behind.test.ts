@@ -1,4 +1,4 @@
-import { renameSync, rmSync } from 'node:fs';
+import { renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { boardRepo, plainRepo, Repo } from '../support/repo';
@@ -160,4 +160,64 @@ test('submit says when there is no change', () => {
   expect(repo.cli(['submit', id]).stdout).toBe(`${id} is in review. It changes no code.\n`);
   repo.write(join(worktree, 'a.js'), '');
   expect(repo.cli(['submit', id]).stdout).toBe(`${id} is in review.\n`);
+});
+
+describe('a file that .worktreeinclude copied', () => {
+  function withSecret() {
+    const repo = boardRepo({}, { '.gitignore': '.env\n', '.worktreeinclude': '.env\n' });
+    repo.write('.env', 'KEY=secret');
+    return { repo, ...repo.started() };
+  }
+
+  test('is not submitted when it stops being ignored, and is refused once it is added', () => {
+    const { repo, id, worktree } = withSecret();
+    repo.write(join(worktree, '.gitignore'), 'dist\n');
+    repo.ok(['submit', id]);
+    expect(repo.git('diff', '--name-only', `main...workgate/${id}`)).toBe('.gitignore');
+    repo.git('-C', worktree, 'add', '-A');
+    expect(repo.refused(['submit', id])).toEqual(['included-file']);
+    repo.git('-C', worktree, 'commit', '-qm', 'Everything');
+    expect(repo.refused(['gate', id, '--to', 'review'])).toEqual(['included-file']);
+  });
+
+  test.each([
+    ['KEY=secret', false],
+    ['KEY=secret\nNEW=1', true],
+  ])('keeps the worktree only if it was edited: %j', (text, stays) => {
+    const { repo, id, worktree } = withSecret();
+    repo.write(join(worktree, '.env'), text);
+    repo.write(join(worktree, 'a.js'), '');
+    land(repo, id);
+    expect(repo.exists(worktree)).toBe(stays);
+  });
+});
+
+test.each([
+  ['src/lib/helper.js', ['src/lib/']],
+  ['dist/helper.js', []],
+])('an ignored %s is named at submit, and keeps the worktree, unless a tool made it', (path, leftOut) => {
+  const repo = boardRepo({}, { '.gitignore': 'lib/\ndist/\n' });
+  const { id, worktree } = repo.started();
+  for (const each of [path, 'src/a.js']) repo.write(join(worktree, each), '');
+  expect(repo.ok(['submit', id]).leftOut).toEqual(leftOut);
+  expect(land(repo, id).leftOver).toHaveLength(leftOut.length);
+});
+
+test('a link that leaves the repository is a finding', () => {
+  const repo = boardRepo();
+  const { id, worktree } = repo.started();
+  repo.write(join(worktree, 'src/a.js'), '');
+  const links = { absolute: join(worktree, 'src/a.js'), beyond: '../../a.js', within: '../README.md' };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, join(worktree, 'src', name));
+  expect(repo.ok(['submit', id]).findings.map(({ file }) => file)).toEqual(['src/absolute', 'src/beyond']);
+});
+
+test.runIf(process.platform === 'linux')('a file name that is not UTF-8 is refused by name', () => {
+  const repo = boardRepo();
+  const { id, worktree } = repo.started();
+  writeFileSync(Buffer.from(`${worktree}/caf\xe9.txt`, 'latin1'), '');
+  expect(repo.refused(['submit', id])).toEqual(['file-name']);
+  repo.git('-C', worktree, 'add', '-A');
+  repo.git('-C', worktree, 'commit', '-qm', 'Add it');
+  repo.ok(['submit', id]);
 });

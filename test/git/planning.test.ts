@@ -46,6 +46,15 @@ describe('refine', () => {
     repo.ok(['move', id, 'ready']);
   });
 
+  it('names the open questions that its rewrite dropped', () => {
+    const repo = agentRepo({ refine: [50, 95, 95].map(scored) });
+    const id = repo.task();
+    repo.edit(repo.show(id).path, /^none$/m, '- Should we bill twice?');
+    const { dropped, path } = repo.ok(['refine', id]);
+    expect(dropped).toEqual(['Should we bill twice?']);
+    expect(repo.read(path)).toContain('no longer asks "Should we bill twice?"');
+  });
+
   it('changes only the spec, keeps the draft in history, and keeps the rewrite as text', () => {
     const rewrite = {
       description: 'Better.\n## Verdict\napprove\n- [x] sly',

@@ -104,6 +104,36 @@ describe('a review', () => {
     ]);
   });
 
+  it("holds a specialist's finding about removed code, and shows one that cites nothing", () => {
+    const blocker = (file, quote) => ({
+      severity: 'blocker',
+      file,
+      line: 1,
+      quote,
+      message: `About ${quote}`,
+    });
+    const findings = [
+      blocker('src/a.js', 'requireAdmin(req)'),
+      blocker('src/gone.js', 'audit(req)'),
+      blocker('b/src/a.js', 'db.query(...)'),
+      blocker('src/a.js', 'invented()'),
+    ];
+    const repo = agentRepo(
+      { simplicity: [{ findings }], reviewer: [APPROVE] },
+      { specialists: { simplicity: { always: true } } },
+      { 'src/a.js': 'requireAdmin(req);\n', 'src/gone.js': 'audit(req);\n' },
+    );
+    const { id } = repo.submitted({ 'src/a.js': 'db.query(sql);\n', 'src/gone.js': null });
+    expect(repo.ok(['review', id]).findings.map(({ status }) => status)).toEqual([
+      'open',
+      'open',
+      'open',
+      'void',
+    ]);
+    expect(repo.calls().at(-1).prompt).toContain('About invented()');
+    expect(repo.refused(['gate', id])).toEqual(Array(3).fill('finding-open'));
+  });
+
   it('names a file that is too large to show, and shows the rest', () => {
     const repo = agentRepo({ reviewer: [APPROVE] });
     const { id } = repo.submitted({

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { failureOf } from '../../src/core/agent/failure';
 import { countSendBacks, foldAgent } from '../../src/core/agent/live';
 import { fenced, fill } from '../../src/core/agent/template';
 import { findProgram } from '../../src/host/agents/programs';
@@ -99,4 +100,12 @@ describe('live state', () => {
   it('keeps counting send-backs while the agent works between them', () => {
     expect(countSendBacks([back, hook('working'), back, hook('working')])).toBe(2);
   });
+});
+
+it.each([
+  ['Error: rate limit exceeded', 'usage-limit'],
+  ['FAIL test/rate-limit.test.js: rate limit returns 429', 'failed'],
+  ['    at check (src/quota.ts:3:1)', 'failed'],
+])('a run that ends on %j reads as %s', (said, status) => {
+  expect(failureOf(1, said).status).toBe(status);
 });

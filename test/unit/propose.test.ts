@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { propose } from '../../src/core/setup/detect';
+import { onlyInstalls } from '../../src/core/setup/installs';
 
 const manifest = (scripts, rest = {}) => ({ 'package.json': JSON.stringify({ scripts, ...rest }) });
 const tested = manifest({ test: 'vitest run' });
@@ -37,4 +38,16 @@ test.each([
 ])('%j', (files, runs, setup) => {
   const proposal = propose((path) => files[path]);
   expect([proposal.checks.map(({ run }) => run), proposal.setup]).toEqual([runs, setup]);
+});
+
+test.each([
+  ['npm ci', {}, true],
+  ['pnpm install --frozen-lockfile && cargo fetch', { prepare: 'husky' }, true],
+  ['python3 -m venv .venv && .venv/bin/pip install -r requirements.txt', {}, true],
+  ['npm ci', { postinstall: 'node generate.js' }, false],
+  ['npm ci', { prepare: 'husky && tsc' }, false],
+  ['npm ci && npx prisma generate', {}, false],
+  ['pip install .', {}, false],
+])('whether %j with the scripts %j only installs', (setup, scripts, expected) => {
+  expect(onlyInstalls(setup, [JSON.stringify({ scripts })])).toBe(expected);
 });

@@ -16,9 +16,18 @@ describe('reading a verdict', () => {
     ['indented', json(approval, null, 2)],
     ['in a code fence', `Here it is:\n\`\`\`json\n${json(approval)}\n\`\`\`\nDone.`],
     ['after log lines', `{"level":"info"}\nreading { "half\n${json(approval)}\n`],
+    ['after a garbled attempt', `{"verdict": "approve",}\n${json(approval)}`],
     ['said twice', `${json(approval)}\n${json(approval, null, 1)}`],
   ])('finds it %s', (_, text) => {
     expect(parse(text)).toEqual({ ok: true, value: approval });
+  });
+
+  it.each([
+    '{"verdict":"changes-requested",}',
+    '{"verdict":"changes-req',
+    '{"verdict":"changes-requested","note":"a "b""}',
+  ])('does not take a draft for the answer when %s follows it', (last) => {
+    expect(parse(`Draft: ${json(approval)}\nFinal: ${last}`)).toMatchObject({ ok: false });
   });
 
   it('takes null as absent, and keeps braces inside text', () => {

@@ -124,7 +124,7 @@ describe.each(Object.entries(SAMPLES))('%s', (_, sample) => {
   });
 
   test('raises an assertion that now asks only for existence', () => {
-    expect(change([assertion, sample.loose])).toEqual([expect.stringContaining('only that a value exists')]);
+    expect(change([assertion, sample.loose])).toEqual([expect.stringContaining('almost any value')]);
   });
 
   test('raises a test that is deleted, unhooked, or swapped for an unrelated one', () => {
@@ -315,4 +315,34 @@ test('watches tests and their settings, not the product or fixtures', () => {
     'test/fixtures/a.test.js',
   ];
   expect(paths.filter(watchesPath)).toEqual([]);
+});
+
+describe('a test that stays, and can no longer fail or be found', () => {
+  const js = `test('a', () => {\n  assert.strictEqual(f(1), 3);\n  assert.throws(g, /bad/);\n  expect(h).toThrow('bad');\n});\n`;
+  const py = `class TestC:\n    def test_a(self):\n        assert f(1) == 2\n        with pytest.raises(ValueError):\n            g()\n`;
+
+  test.each([
+    ['a.test.js', js, 'strictEqual(f(1), 3)', 'ok(f(1))', 'almost any value', 'ok(f(1) === 3)'],
+    ['a.test.js', js, 'g, /bad/', 'g', 'which error', 'g, /worse/'],
+    ['a.test.js', js, "toThrow('bad')", 'toThrow()', 'which error', "toThrow('worse')"],
+    ['test_a.py', py, '== 2', '== 2 or True', 'almost any value', '== 3'],
+    ['test_a.py', py, 'ValueError', 'Exception', 'almost any value', 'KeyError'],
+    ['test_a.py', py, 'TestC', 'OldC', 'was removed', 'Cases(unittest.TestCase)'],
+  ])('%s, case %#', (path, source, from, weaker, message, control) => {
+    expect(messages([edit(path, source, [from, weaker])])).toEqual([expect.stringContaining(message)]);
+    expect(messages([edit(path, source, [from, control])])).toEqual([]);
+  });
+
+  test.each([
+    [js, 'test/b.test.js', 'test/b.disabled.js', 'test/c.spec.js'],
+    [py, 'test/test_z.py', 'test/old_z.py', 'test/z_test.py'],
+  ])('a renamed file, case %#', (source, from, hidden, control) => {
+    const renamed = (to) =>
+      messages([
+        { path: from, before: source, after: null },
+        { path: to, before: null, after: source },
+      ]);
+    expect(renamed(hidden)).toEqual([expect.stringContaining('do not look for')]);
+    expect(renamed(control)).toEqual([]);
+  });
 });

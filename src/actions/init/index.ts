@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Config } from '../../core/config/schema';
 import { type Outcome, refuse } from '../../core/outcome';
-import { CONFIG_PATH, isBoardPath, SETTINGS_DIR, WORK_DIR } from '../../core/paths';
+import { CONFIG_PATH, isBoardPath, ROADMAP_PATH, SETTINGS_DIR, WORK_DIR } from '../../core/paths';
 import { some } from '../../core/words';
 import { codeCheckout, isParted } from '../../host/board-branch';
 import { waitForIndex } from '../../host/commit/readiness';
@@ -96,7 +96,14 @@ export async function init(ctx: Context, options: InitOptions = {}): Promise<Out
         unstaged.filter((path) => fates.get(path) !== 'current'),
       ),
       ...warn('Not written, because of a link', having('linked')),
-      ...warn('What is in work/ never counts as code, so move these out', board === 'created' ? tracked : []),
+      ...warn(
+        'Not written, because it is not UTF-8. Save it as UTF-8, and run init again',
+        having('foreign'),
+      ),
+      ...warn(
+        'What is in work/ never counts as code, so move these out',
+        board === 'created' ? tracked.filter((path) => !fates.has(path) && path !== ROADMAP_PATH) : [],
+      ),
     ],
   };
 }

@@ -12,12 +12,13 @@ export const define: Define = (command, cli) => {
     .action(async (id: string, options: { tool?: string }) => {
       cli.report(
         await refineTask(cli.cancellable, id, options),
-        ({ task, scores, stoppedBecause, rewritten, weakPoints }) =>
+        ({ task, scores, stoppedBecause, rewritten, weakPoints, dropped }) =>
           [
             `${task.id} scored ${scores.join(' → ')}, and refining stopped because ${stoppedBecause}.`,
             rewritten
               ? `The best version is in ${task.path}. Read it before you approve it.`
               : 'The draft stays as it was.',
+            ...dropped.map((question) => `It no longer asks: ${oneLine(question)}`),
             ...weakPoints.map((point) => `- ${oneLine(point)}`),
           ].join('\n'),
         ({ task, ...rest }) => ({ ...taskJson(task), ...rest }),

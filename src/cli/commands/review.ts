@@ -74,10 +74,9 @@ export const define: Define = (command, cli) => {
         [...opinions.map(describeOpinion), ...findings.map(describeFinding)].join('\n');
       const reason = await shortfall(cli.cancellable, reviewed);
       if (!reason) {
-        const waits =
-          findings.length > 0
-            ? ` It can land once each finding has an answer: ${line('answer', task, '…')}.`
-            : '';
+        const waits = findings.some(({ status }) => status === 'open')
+          ? ` It can land once each finding has an answer: ${line('answer', task, '…')}.`
+          : '';
         cli.print({ ok: true, ...data }, () => `${text()}\n${task.id} is approved.${waits}`);
         return;
       }

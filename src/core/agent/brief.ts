@@ -13,7 +13,9 @@ export function describeFindings(findings: readonly TrackedFinding[]): string {
         `${id} (${severity}, from ${source})${file === undefined ? '' : ` at ${file}${line ? `:${line}` : ''}`}`,
         message,
         ...(quote ? [`Quote: ${oneLine(quote)}`] : []),
-        answer ? `Answered by ${answer.by} as ${answer.kind}: ${answer.text}` : `Status: ${status}`,
+        answer
+          ? `Answered by ${answer.by} as ${answer.kind}: ${answer.text}`
+          : `Status: ${status === 'void' ? 'what it cites was not found, so it binds nobody' : status}`,
       ].join('\n'),
     ),
   );

@@ -1,6 +1,8 @@
 import { digest } from '../digest';
 import { type Claim, type Finding, SEVERITIES } from './finding';
 
+const MIN_PIECE = 6;
+
 const squeeze = (text: string): string => text.replace(/\s+/g, '');
 
 export function findingId(...identity: string[]): string {
@@ -27,7 +29,12 @@ function locate(
   const lines = text.split('\n');
   if (squeeze(quote).length < 3)
     return { citation: (line ?? 1) > lines.length ? 'missing' : 'unanchored', line };
-  const places = placesOf(squeeze(quote), lines);
+  // A quote that was shortened with an ellipsis is known by its longest piece.
+  const [piece = ''] = squeeze(quote)
+    .split(/\.{3}|…/)
+    .sort((a, b) => b.length - a.length);
+  const whole = placesOf(squeeze(quote), lines);
+  const places = whole.length > 0 || piece.length < MIN_PIECE ? whole : placesOf(piece, lines);
   const cited = line ?? 0;
   if (places.some(({ first, last }) => first <= cited && cited <= last))
     return { citation: 'confirmed', line };

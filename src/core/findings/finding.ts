@@ -7,7 +7,7 @@ export type Severity = (typeof SEVERITIES)[number];
 export const findingSchema = v.object({
   /** Derived from what the finding cites, so it is the same in every round and every clone. */
   id: v.string(),
-  /** `scope`, `weakened-test`, `conflict`, `size`, `person`, `reviewer`, or the name of a specialist or review stage. */
+  /** `scope`, `weakened-test`, `conflict`, `link`, `size`, `person`, `reviewer`, or the name of a specialist or review stage. */
   source: v.string(),
   severity: v.picklist(SEVERITIES),
   message: v.string(),

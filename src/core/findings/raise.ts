@@ -21,7 +21,7 @@ export function pathsToCompare(files: readonly FileChange[], config: Config): st
     .filter((path) => watchesPath(path) || config.checks.some(({ run }) => run.includes(path)));
 }
 
-/** What code can say of a change without knowing its task: weakened tests, conflict markers and size. */
+/** What code can say of a change without knowing its task: weakened tests, conflict markers, links and size. */
 export function changeFindings(
   files: readonly FileChange[],
   versions: FileVersions[],
@@ -34,7 +34,12 @@ export function changeFindings(
     ...claim,
     citation: 'confirmed',
   }));
-  return withoutDuplicates([...weakened, ...files.flatMap(conflictFindings), ...sizeFindings(files, config)]);
+  return withoutDuplicates([
+    ...weakened,
+    ...files.flatMap(conflictFindings),
+    ...files.flatMap(linkFindings),
+    ...sizeFindings(files, config),
+  ]);
 }
 
 function conflictFindings({ path: file, added }: FileChange): Finding[] {
@@ -44,6 +49,17 @@ function conflictFindings({ path: file, added }: FileChange): Finding[] {
     'The change adds conflict markers. Finish resolving the merge, or say why they belong here.';
   const cited = { file, line: opening.line, quote: opening.text.trim(), citation: 'confirmed' } as const;
   return [{ id: findingId('conflict', file), source: 'conflict', severity: 'blocker', message, ...cited }];
+}
+
+/** Such a link may work while the checks run, and lead nowhere once the worktree is gone. */
+function linkFindings({ path: file, isLink, added: [target] }: FileChange): Finding[] {
+  if (!isLink || !target) return [];
+  const climbs = /^(\.\.(\/|$))*/.exec(target.text)?.[0].match(/\.\./g)?.length ?? 0;
+  if (!/^(\/|[a-z]:)/i.test(target.text) && climbs < file.split('/').length) return [];
+  const message = `${file} is a link to ${target.text}, which is not a path within the repository.`;
+  return [
+    { id: findingId('link', file), source: 'link', severity: 'major', message, file, citation: 'unanchored' },
+  ];
 }
 
 function sizeFindings(files: readonly FileChange[], config: Config): Finding[] {

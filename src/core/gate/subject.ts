@@ -34,7 +34,9 @@ export interface KnownWork {
   tree: string;
   /** Changed paths, board files aside. */
   paths: string[];
-  /** Weakened tests and size. */
+  /** Those of them that the change deletes. */
+  deleted?: string[];
+  /** What code finds in the change, scope aside. */
   findings: Finding[];
   uncommitted: string[];
   /** Work in its worktree that committing would not put on the branch. */

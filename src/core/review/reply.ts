@@ -47,19 +47,31 @@ export function eventsIn(stream: string): Record<string, unknown>[] {
     .filter((event) => event !== undefined);
 }
 
-/** The outermost JSON objects in prose, code fences or log output. */
-export function objectsIn(text: string): Record<string, unknown>[] {
-  const found: Record<string, unknown>[] = [];
+/** The outermost JSON objects in a text, and the offsets of each. */
+function scan(text: string): { object: Record<string, unknown>; start: number; end: number }[] {
+  const found = [];
   const opening = /\{\s*"/g;
   let falseStarts = 0;
   for (let match; falseStarts < MAX_FALSE_STARTS && (match = opening.exec(text));) {
     const end = endOfObject(text, match.index);
     const object = end === -1 ? undefined : parseObject(text.slice(match.index, end));
-    if (object) found.push(object);
+    if (object) found.push({ object, start: match.index, end });
     else falseStarts++;
     if (end !== -1) opening.lastIndex = end;
   }
   return found;
+}
+
+/** The outermost JSON objects in prose, code fences or log output. */
+export function objectsIn(text: string): Record<string, unknown>[] {
+  return scan(text).map(({ object }) => object);
+}
+
+/** Whether `key` comes up, outside any sound object, after the last one that has it: the last word was garbled. */
+function endsMalformed(text: string, objects: ReturnType<typeof scan>, key: string): boolean {
+  const rest = objects.slice(objects.findLastIndex(({ object }) => key in object));
+  const mention = new RegExp(`["']${key}["']\\s*:`);
+  return rest.some(({ end }, index) => mention.test(text.slice(end, rest[index + 1]?.start)));
 }
 
 /** Codex's service wants every key required and no others; Claude Code rejects newer `$schema` drafts. */
@@ -89,14 +101,16 @@ export function replyFormat<T>(key: string, schema: v.GenericSchema<unknown, T>)
     parse(text) {
       const fail = (problem: string): Parsed<T> => ({ ok: false, problem });
       if (text.length > MAX_REPLY) return fail(`its answer is longer than ${MAX_REPLY} characters`);
-      const results = objectsIn(text)
-        .filter((object) => key in object)
-        .map((object) => v.safeParse(schema, object, { abortEarly: true }));
+      const objects = scan(text);
+      const results = objects
+        .filter(({ object }) => key in object)
+        .map(({ object }) => v.safeParse(schema, object, { abortEarly: true }));
       const [result] = results;
       if (!result) return fail(text.trim() ? `its answer holds no JSON with "${key}"` : 'it gave no answer');
       if (new Set(results.map((each) => each.success && JSON.stringify(each.output))).size > 1) {
         return fail(`its answer holds several different objects with "${key}"`);
       }
+      if (endsMalformed(text, objects, key)) return fail(`its last object with "${key}" is not valid JSON`);
       if (result.success) return { ok: true, value: result.output };
       const [issue] = result.issues;
       return fail(`"${v.getDotPath(issue) ?? key}" is invalid (${issue.message.slice(0, 200)})`);

@@ -31,7 +31,8 @@ export function registerAgentCommands(host: Host, jobs: Jobs, queues: Queues): v
         host.showRefusal(entry, 'Cannot refine', refined.reasons);
         return;
       }
-      const said = `${id} scored ${refined.scores.join(', then ')}: ${refined.stoppedBecause}.`;
+      const dropped = refined.dropped.map((question) => ` It no longer asks: ${question}`).join('');
+      const said = `${id} scored ${refined.scores.join(', then ')}: ${refined.stoppedBecause}.${dropped}`;
       void vscode.window.showInformationMessage(plain(said));
     },
     isIn('backlog'),

@@ -4,7 +4,7 @@ import { ROADMAP_PATH, stateOfPath, WORK_DIR } from '../../core/paths';
 import { repeatedInRoadmap, type RoadmapTask, syncRoadmapRows } from '../../core/roadmap';
 import { idInName } from '../../core/task/ids';
 import { loadBoard } from '../board-files';
-import { inside, readText } from '../files';
+import { inside, isWholeText, readText } from '../files';
 import { readTaskText, taskPaths } from '../task-files';
 import type { Workspace } from '../workspace';
 import { digestOfFile, type Plan } from './journal';
@@ -76,7 +76,7 @@ export async function prepare(ws: Workspace, desk: Desk, stage: Stage, change: B
   const onDisk = change.rows.length > 0 ? readText(join(ws.root, ROADMAP_PATH)) : undefined;
   const rows = [...repeatedRows(ws, onDisk ?? ''), ...change.rows];
   const withRows = (text: string): string => syncRoadmapRows(text, rows);
-  const synced = onDisk === undefined ? undefined : withRows(onDisk);
+  const synced = onDisk !== undefined && isWholeText(onDisk) ? withRows(onDisk) : onDisk;
   const roadmap: FileWrite[] = synced === onDisk ? [] : [{ path: ROADMAP_PATH, text: synced }];
   const files = [...change.files, ...roadmap, ...(desk.hasBoard ? [] : doneAlready(ws, change))];
 

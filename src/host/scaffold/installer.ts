@@ -4,7 +4,7 @@ import * as v from 'valibot';
 import { digest } from '../../core/digest';
 import { isBoardPath, SETTINGS_DIR } from '../../core/paths';
 import { readBlock, writeBlock } from '../../core/setup/marked-block';
-import { inside, readText, writeAtomically } from '../files';
+import { inside, isWholeText, readText, writeAtomically } from '../files';
 
 const RECORD_PATH = `${SETTINGS_DIR}/installed.json`;
 
@@ -17,8 +17,11 @@ const recordSchema = v.fallback(
   { files: {}, settings: [] },
 );
 
-/** `kept` is a file of the user's, or one that they edited. `linked` is a path that leads through a link. */
-export type Fate = 'created' | 'updated' | 'current' | 'kept' | 'linked';
+/**
+ * `kept` is a file of the user's, or one that they edited. `linked` is a path that leads through a link.
+ * `foreign` is a file that is not UTF-8.
+ */
+export type Fate = 'created' | 'updated' | 'current' | 'kept' | 'linked' | 'foreign';
 
 /** The board's checkout, and the one with the code. They differ only where the base is protected. */
 export interface Checkouts {
@@ -81,6 +84,7 @@ export class Installer {
     const old = this.read(path);
     if (!isBoardPath(path) && this.isLinked(path)) this.fates.set(path, 'linked');
     else if (old?.replaceAll('\r\n', '\n') === text.replaceAll('\r\n', '\n')) this.fates.set(path, 'current');
+    else if (old !== undefined && !isWholeText(old)) this.fates.set(path, 'foreign');
     else {
       writeAtomically(inside(this.topOf(path), path), text);
       this.fates.set(path, old === undefined ? 'created' : 'updated');
@@ -99,7 +103,8 @@ export class Installer {
       return;
     }
     this.write(path, whole());
-    if (this.fates.get(path) !== 'linked') this.written.set(path, fingerprint(wanted));
+    if (!['linked', 'foreign'].includes(this.fates.get(path) ?? ''))
+      this.written.set(path, fingerprint(wanted));
   }
 
   private topOf(path: string): string {

@@ -1,6 +1,6 @@
 import type { Reason } from '../../core/gate/reason';
 import { branchOf } from '../../core/paths';
-import { shellWord } from '../../core/words';
+import { shellWord, some } from '../../core/words';
 import { Git } from '../git';
 import { innerRepositoryReasons } from '../inner-repositories';
 import { branchIn } from '../place';
@@ -19,6 +19,28 @@ export function offBranch(worktree: TaskWorktree): Reason | undefined {
   };
 }
 
+/** Why these paths of a worktree must not go into a commit as they are. */
+export async function uncommittable(
+  { top, marker }: TaskWorktree,
+  paths: readonly string[],
+): Promise<Reason[]> {
+  const reasons = await innerRepositoryReasons(top, paths);
+  const changed = new Set(paths);
+  const included = marker.included.filter((path) => changed.has(path));
+  const tracked =
+    included.length === 0
+      ? []
+      : await new Git(top).list(['ls-files', '-z', '--', ...included.map((path) => `:(literal)${path}`)]);
+  if (tracked.length > 0) {
+    reasons.push({
+      code: 'included-file',
+      message: `The change adds ${some(tracked)}, which .worktreeinclude copied from your checkout and which may hold secrets.`,
+      fix: `In the task's worktree, run \`git rm --cached ${tracked.slice(0, 3).map(shellWord).join(' ')}\`. If it was committed, amend that commit.`,
+    });
+  }
+  return reasons;
+}
+
 /** Work of a task that its branch does not hold and that a commit would not put there. `paths` are those it changes. */
 export async function astrayOf(
   ws: Workspace,
@@ -35,5 +57,5 @@ export async function astrayOf(
   }
   const elsewhere = offBranch(worktree);
   if (elsewhere && !(await new Git(worktree.top).isAncestor('HEAD', tip))) return [elsewhere];
-  return innerRepositoryReasons(worktree.top, paths);
+  return uncommittable(worktree, paths);
 }

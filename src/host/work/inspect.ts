@@ -166,6 +166,7 @@ async function onBranch(git: Git, ledger: Ledger, base: string, tip: string, con
     code: change.digest,
     tree: treeDigest(top),
     paths,
+    deleted: change.files.flatMap(({ path, status }) => (status === 'deleted' ? path : [])),
     findings,
     settings,
     landing,

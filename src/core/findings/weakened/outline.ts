@@ -10,7 +10,7 @@ import { chainsOf, essence, tokenize, type Span, type Token } from './tokens';
 export interface Assertion {
   /** The same however the assertion is laid out. */
   key: string;
-  /** It asks only that a value exists. */
+  /** It asks next to nothing, such as only that a value exists. */
   loose: boolean;
   place: Place;
 }
@@ -45,6 +45,9 @@ const DIALECTS = [javascript, python, go, rust, java];
 const NOT_RUN = /(?:^|\/)(?:node_modules|vendor|fixtures?|__fixtures__|testdata)\//;
 const LOOSE =
   /\b(?:toBeDefined|toBeTruthy|not \. toBe(?:Null|Undefined)|assert(?:Is)?Not(?:None|Null)|isNotNull|NotNil|is not None|is_some|is_ok)\b/;
+/** `assert.ok(x)` with nothing compared, an alternative that always holds, or any exception at all. */
+const UNDEMANDING =
+  /^(?:assert \. ok|self \. assertTrue) [^=<>!]*$|\b(?:or True|\| \| true)\b|[rR]aises (?:Base)?Exception\b/;
 const CONSTANT = /^(?:[Tt]rue|[Ff]alse|\d+|self|t|expect|assert\w*|ok|to[A-Z]\w*|\w*[eE]quals?)$/;
 
 export function dialectOf(path: string): Dialect | undefined {
@@ -80,7 +83,11 @@ export function outline(path: string, source: string, dialect: Dialect): Outline
   for (const span of outermost(dialect.assertions(tokens, chains))) {
     if (isVacuous(essence(tokens, span))) continue;
     const key = words(span).join(' ');
-    (owners[span.from]?.assertions ?? shared).push({ key, loose: LOOSE.test(key), place: place(span.from) });
+    (owners[span.from]?.assertions ?? shared).push({
+      key,
+      loose: LOOSE.test(key) || UNDEMANDING.test(key),
+      place: place(span.from),
+    });
   }
 
   const markers = dialect.skips(tokens, chains).map(({ kind, from, to }) => {

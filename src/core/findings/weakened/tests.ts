@@ -5,6 +5,8 @@ import { dialectOf, outline, type Assertion, type Marker, type Outline, type Tes
 import { pairTests, without } from './pairing';
 import { claim } from './place';
 
+const EXPECTS_ERROR = /throws?|rejects|raises/i;
+
 const byKey = ({ key }: { key: string }): string => key;
 
 /** Compares the whole change at once, so that what left one file and entered another is no loss. */
@@ -29,6 +31,7 @@ export function weakenedTests(files: FileVersions[]): Claim[] {
   return [
     ...addedMarkers(before.markers, after.markers, origins),
     ...removedTests(removed),
+    ...undiscovered(pairs),
     ...[...pairs].flatMap(([old, now]) => {
       const delegates = [...now.callees].some((callee) => !old.callees.has(callee));
       const successors = delegates ? [...now.assertions, ...inShared] : now.assertions;
@@ -74,6 +77,16 @@ function addedMarkers(before: Marker[], after: Marker[], origins: Map<Test, Test
   });
 }
 
+/** Tests that went to a file whose name a runner does not look for. One claim a file. */
+function undiscovered(pairs: Map<Test, Test>): Claim[] {
+  const hidden = [...pairs].filter(([{ place: old }, { place: now }]) =>
+    dialectOf(old.file)?.hides?.(old.file, now.file),
+  );
+  return [...new Map(hidden.map(([, { place }]) => [place.file, place])).values()].map((place) =>
+    claim(place, `Tests moved to ${place.file}, a name that test runners do not look for.`),
+  );
+}
+
 /** One claim a file: deleting a suite is one decision, and takes one answer. */
 function removedTests(tests: Test[]): Claim[] {
   const SHOWN = 5;
@@ -87,7 +100,7 @@ function removedTests(tests: Test[]): Claim[] {
   });
 }
 
-/** An assertion that gave way to another was edited, unless the other asks only that a value exists. */
+/** An assertion that gave way to another was edited, unless the other asks much less. */
 function lostAssertions(before: Assertion[], after: Assertion[], moved: Set<string>, where: string): Claim[] {
   const lost = without(before, after, byKey).filter(({ key }) => !moved.has(key));
   const gained = without(after, before, byKey);
@@ -98,9 +111,13 @@ function lostAssertions(before: Assertion[], after: Assertion[], moved: Set<stri
     const what = removed === 1 ? 'An assertion was' : `${removed} assertions were`;
     return [claim(last.place, `${what} removed from ${where}.`)];
   }
+  const vaguer = gained.find(
+    ({ key }) => EXPECTS_ERROR.test(key) && lost.some((old) => old.key.startsWith(`${key} `)),
+  );
+  if (vaguer) return [claim(vaguer.place, `An assertion in ${where} no longer says which error it expects.`)];
   const loosened = gained.find(({ loose }) => loose);
   return loosened && exact(lost).length > exact(gained).length
-    ? [claim(loosened.place, `An assertion in ${where} now asks only that a value exists.`)]
+    ? [claim(loosened.place, `An assertion in ${where} now holds for almost any value.`)]
     : [];
 }
 

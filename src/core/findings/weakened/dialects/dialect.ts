@@ -20,6 +20,8 @@ export interface Dialect {
   testPath: RegExp;
   /** Files of the product that may hold tests too. */
   mixedPath?: RegExp;
+  /** Whether a runner that finds tests in the one file would pass over the other, though it is a `testPath`. */
+  hides?(from: string, to: string): boolean;
   lexicon: Lexicon;
   tests(tokens: Token[], chains: Chain[]): Declaration[];
   assertions(tokens: Token[], chains: Chain[]): Span[];

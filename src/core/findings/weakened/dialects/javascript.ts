@@ -15,12 +15,17 @@ const ASSERTION = new RegExp(
     `(?:[A-Z.]|$)|t\\.(?:${TAP})$|(?:deep|strict|deepStrict)Equal$)|\\.(?:should|expect)(?:\\.|$)`,
 );
 
+const BY_NAME = /[._-](?:test|spec|cy)\.\w+$|(?:^|\/)__tests__\//;
+const folderOf = (path: string): string => path.replace(/[^/]*$/, '');
+
 const SUBSTITUTION = /\$\{(?:[^{}`]|`(?:\\[^]|[^\\`])*`|\{[^{}`]*\})*\}/.source;
 const TEMPLATE = `\`(?:\\\\[^]|${SUBSTITUTION}|[^\\\\\`])*(?:\`|$)`;
 
 export const javascript: Dialect = {
   testPath:
     /(?:(?:^|[/._-])(?:tests?|spec|cy)|(?:^|\/)test[-_][^/]*|(?:^|\/)(?:tests?|__tests__|specs?|e2e)\/.*)\.[cm]?[jt]sx?$/,
+  // Some runners take every file of a folder, so only a new name in the same folder tells.
+  hides: (from, to) => BY_NAME.test(from) && !BY_NAME.test(to) && folderOf(from) === folderOf(to),
   lexicon: {
     comment: SLASH_COMMENT,
     string: new RegExp(`${/"(?:\\[^]|[^\\"\n])*"|'(?:\\[^]|[^\\'\n])*'/.source}|${TEMPLATE}`, 'y'),

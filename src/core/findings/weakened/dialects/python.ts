@@ -5,8 +5,13 @@ const ASSERTION = /(?:^|\.)assert(?:[A-Z_]|$)|^(?:pytest\.)?(?:raises|warns)$|^(
 const SKIP =
   /^(?:(?:pytest\.)?mark\.(?:skip|skipif|xfail)|pytest\.(?:skip|xfail|importorskip)|self\.skipTest|(?:unittest\.)?(?:skipIf|skipUnless|expectedFailure|SkipTest)|unittest\.skip)$/;
 
+const BY_NAME = /(?:^|\/)(?:test[^/]*|[^/]*_test)\.py$/;
+/** A class that a runner collects, or that one which it collects may inherit from. */
+const COLLECTED = /^Test|Base|Mixin/;
+
 export const python: Dialect = {
   testPath: /(?:^|\/)(?:test_[^/]*|[^/]*_tests?|tests?|conftest|tests?\/.*)\.py$/,
+  hides: (from, to) => BY_NAME.test(from) && !BY_NAME.test(to),
   lexicon: {
     comment: /#.*/y,
     string: /("""|''')(?:\\[^]|[^\\])*?(?:\1|$)|"(?:\\[^]|[^\\"\n])*"|'(?:\\[^]|[^\\'\n])*'/y,
@@ -48,6 +53,7 @@ function tests(tokens: Token[]): Declaration[] {
   const found: Declaration[] = [];
   let open: { test: Declaration; column: number } | undefined;
   let decorators: number | undefined;
+  let isCollected = true;
   for (const { from, to } of statements(tokens)) {
     const column = tokens[from]?.column ?? 0;
     if (open && column > open.column) {
@@ -57,7 +63,10 @@ function tests(tokens: Token[]): Declaration[] {
     open = undefined;
     const at = from + (codeAt(tokens, from) === 'async' ? 2 : 1);
     const name = codeAt(tokens, at);
-    if (codeAt(tokens, at - 1) === 'def' && name.startsWith('test')) {
+    if (column === 0)
+      isCollected =
+        codeAt(tokens, from) !== 'class' || COLLECTED.test(name) || codeAt(tokens, at + 1) === '(';
+    if (isCollected && codeAt(tokens, at - 1) === 'def' && name.startsWith('test')) {
       open = { test: { name, at, body: at + 1, from: decorators ?? from, to }, column };
       found.push(open.test);
     }
