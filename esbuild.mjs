@@ -53,7 +53,7 @@ const rest = () => [
     { extension: 'src/extension/main.ts', 'extension-worker': 'src/extension/worker/main.ts' },
     { ...forNode, external: ['vscode'], outExtension: { '.js': '.cjs' } },
   ),
-  bundle({ webview: 'webview/main.tsx' }, forWebview),
+  bundle({ webview: 'webview/main.tsx', hello: 'webview/hello.ts' }, forWebview),
   configJsonSchema(forNode).then((schema) => emit(join(dist, 'config.schema.json'), schema)),
 ];
 await Promise.all([cli(), ...(process.argv.includes('--cli') ? [] : rest())]);

@@ -1,7 +1,7 @@
 /**
  * Every message between the extension and the board's webview. Each end validates what arrives.
  *
- * The view says `ready`; the host answers with `board`, then only with `patch`. Whatever costs more than
+ * The view says `ready` before its code has loaded; the host answers with `board`, then only with `patch`. Whatever costs more than
  * reading a task file is sent on demand: each `watch-…` message replaces the last of its kind, and the host
  * answers it at once and again whenever the answer changes. `ready` ends every watch.
  */

@@ -1,4 +1,4 @@
-import { useDeferredValue, useSyncExternalStore, type ReactNode } from 'react';
+import { useSyncExternalStore, type PointerEvent, type ReactNode } from 'react';
 import { duration } from './words';
 
 const MINUTE = 60_000;
@@ -14,10 +14,12 @@ export function Elapsed({ since }: { since: string }): ReactNode {
     const ms = Date.now() - Date.parse(since);
     return ms >= MINUTE ? duration(ms) : 'now';
   });
-  // The first use of `Intl` is slow enough to hold up the first frame.
-  const exact = useDeferredValue(since, '');
+  // The first use of `Intl` is slow enough to hold up a frame, so it waits until the tooltip is wanted.
+  const explain = ({ currentTarget }: PointerEvent<HTMLElement>): void => {
+    currentTarget.title = new Date(since).toLocaleString();
+  };
   return (
-    <time className="muted" dateTime={since} title={exact && new Date(exact).toLocaleString()}>
+    <time className="muted" dateTime={since} onPointerEnter={explain}>
       {text}
     </time>
   );

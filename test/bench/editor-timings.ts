@@ -95,6 +95,49 @@ export async function refusalTimes(board: BoardPage, runs: number) {
   return times;
 }
 
+/** A move that is allowed: a commit, and then the watcher. */
+export async function moveTimes(board: BoardPage, runs: number) {
+  const frame = await board.frame();
+  await frame.evaluate(watchInput);
+  const times: number[] = [];
+  for (let run = 0; run < runs; run++) {
+    const [id] = await board.ids('ready');
+    await board.editor.dragOver(board.card(id!), board.editor.column('backlog'));
+    await frame.evaluate(() => {
+      const count = () => document.querySelector('[data-state="backlog"] .count')?.textContent;
+      const before = count();
+      stopwatch.result = stopwatch
+        .shown(() => count() !== before)
+        .then((end) => end - stopwatch.last.pointerup!);
+    });
+    await board.editor.drop();
+    times.push(await frame.evaluate(() => stopwatch.result));
+    await board.editor.page.waitForTimeout(500);
+  }
+  return times;
+}
+
+/** Every command about a task starts with this list. */
+export async function paletteTimes({ editor }: BoardPage, runs: number) {
+  const times: number[] = [];
+  for (let run = 0; run < runs; run++) {
+    await editor.page.evaluate(() => {
+      const listed = () =>
+        document.querySelector<HTMLElement>('.quick-input-list')?.innerText.includes('TASK-');
+      const asked = () =>
+        document.querySelector<HTMLElement>('[placeholder="Which task?"]')?.checkVisibility();
+      stopwatch.result = stopwatch
+        .shown(() => asked() && listed())
+        .then((end) => end - stopwatch.last.pointerup!);
+    });
+    await editor.command('Workgate: Go to Task');
+    times.push(await editor.page.evaluate(() => stopwatch.result));
+    await editor.page.keyboard.press('Escape');
+    await editor.quickInput.waitFor({ state: 'hidden' });
+  }
+  return times;
+}
+
 /** Until the board is filtered by whole files, not just by titles. */
 export async function keystrokeTimes(board: BoardPage, queries: string[]) {
   const frame = await board.frame();

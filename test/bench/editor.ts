@@ -1,23 +1,28 @@
-import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 import { BoardPage } from '../editor/support/board-page.ts';
 import { openEditor } from '../editor/support/launch.ts';
+import { removeFolder } from '../support/remove.ts';
 import {
   fileChangeTimes,
   keystrokeTimes,
   longTasksInDragAndScroll,
+  moveTimes,
   openTime,
+  paletteTimes,
   refusalTimes,
 } from './editor-timings.ts';
 import { generateBoard } from './generate.ts';
 
-const OPENINGS = 5;
+const OPENINGS = 9;
 const RUNS = 20;
 const QUERIES = ['backoff', 'cache tok', 'task-12'];
 /** Lets the editor finish its own start, and the last step's work, before the next is timed. */
 const SETTLE_MS = 3000;
+/** Long enough for the thread that runs actions to end. */
+const REST_MS = 15_000;
 
 const quantile = (values: number[], q: number) =>
   values.toSorted((a, b) => a - b)[Math.ceil(q * values.length) - 1]!;
@@ -57,9 +62,11 @@ async function measure(scratch: string, probe: string, size: number) {
       change: await fileChangeTimes(board, dir, tasks, RUNS),
       refusal: await refusalTimes(board, RUNS),
       keystroke: await keystrokeTimes(board, QUERIES),
+      move: await moveTimes(board, 5),
+      palette: await paletteTimes(board, 5),
       longTasks: await longTasksInDragAndScroll(board),
     };
-    await settle();
+    await editor.page.waitForTimeout(REST_MS);
     const samples = readProbe(log);
     const longest = (when: (at: number) => boolean) =>
       Math.max(...samples.filter(({ at }) => when(at)).map(({ stall }) => stall));
@@ -70,6 +77,7 @@ async function measure(scratch: string, probe: string, size: number) {
       use,
       startStall: longest((at) => at <= started),
       stall: longest((at) => at > started),
+      opened: samples.findLast(({ at }) => at <= started)!.rss,
       rss: samples.at(-1)!.rss,
       peak: Math.max(...samples.map(({ rss }) => rss)),
     };
@@ -80,7 +88,7 @@ async function measure(scratch: string, probe: string, size: number) {
 
 type Figures = Awaited<ReturnType<typeof measure>>;
 
-function rowsOf({ firstOpen, open, use, startStall, stall, rss, peak }: Figures, empty: Figures) {
+function rowsOf({ firstOpen, open, use, startStall, stall, opened, rss, peak }: Figures, empty: Figures) {
   const added = (bytes: number) => Math.round(bytes / 2 ** 20);
   return {
     'Open Board to cards, as the window starts': `${ms(firstOpen)} (${(firstOpen / empty.firstOpen).toFixed(2)}x)`,
@@ -88,10 +96,12 @@ function rowsOf({ firstOpen, open, use, startStall, stall, rss, peak }: Figures,
     'File change to card (median / p95)': use ? spread(use.change) : '',
     'Drop to refusal (median / p95)': use ? spread(use.refusal) : '',
     'Keystroke to filtered board (median / p95)': use ? spread(use.keystroke) : '',
+    'Drop to card in its new column (median)': use ? ms(quantile(use.move, 0.5)) : '',
+    'Palette: Go to Task to its list (median)': use ? ms(quantile(use.palette, 0.5)) : '',
     'Long tasks in drag and scroll': use ? use.longTasks.map(ms).join(', ') || 'none' : '',
     'Longest host stall, as the window starts': ms(startStall),
     'Longest host stall, in use': ms(stall),
-    'Host memory over the empty board (end / peak)': `${added(rss - empty.rss)} / ${added(peak - empty.peak)} MB`,
+    'Host memory over the empty board (opened / peak / at the end)': `${[opened - empty.opened, peak - empty.peak, rss - empty.rss].map(added).join(' / ')} MB`,
   };
 }
 
@@ -118,6 +128,6 @@ export async function benchEditor(sizes = [100, 1000, 10_000]) {
     }
     console.table(table);
   } finally {
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+    await removeFolder(scratch);
   }
 }

@@ -1,15 +1,8 @@
 import { defaultRangeExtractor, useVirtualizer, type Range, type Virtualizer } from '@tanstack/react-virtual';
-import {
-  useCallback,
-  useDeferredValue,
-  useEffect,
-  useLayoutEffect,
-  useMemo,
-  useRef,
-  type ReactNode,
-} from 'react';
+import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import type { State } from '../../src/core/task/task';
 import type { Card } from '../../src/protocol';
+import { afterPaint } from '../paint';
 import { place } from '../state/place';
 import { useStore } from '../state/store';
 import { TaskCard } from './card';
@@ -46,14 +39,16 @@ export function CardList({ state, cards }: { state: State; cards: Card[] }): Rea
   const scroller = useRef<HTMLDivElement>(null);
   const cursor = useStore(place, (at) => at.cursor);
   const cursorRow = useMemo(() => cards.findIndex(({ key }) => key === cursor), [cards, cursor]);
+  // The first frame holds only what is in view.
+  const [overscan, setOverscan] = useState(0);
+  useEffect(() => afterPaint(() => setOverscan(2)), []);
   const list = useVirtualizer({
     count: cards.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => cards[index]?.key ?? index, [cards]),
     estimateSize: () => USUAL_CARD_HEIGHT,
 
-    // The first frame holds only what is in view.
-    overscan: useDeferredValue(2, 0),
+    overscan,
     gap: 6,
     paddingStart: 2,
     paddingEnd: 8,

@@ -9,6 +9,8 @@ import { Thread } from './thread';
 
 const MOST_RESTARTS = 3;
 const LONGEST_PAUSE_MS = 2000;
+/** The focus also leaves for a moment whenever a webview opens or closes. */
+const AWAY_MS = 5000;
 
 /** Every board of the window: one for each repository that a workspace folder belongs to. */
 export class Boards implements vscode.Disposable {
@@ -17,7 +19,7 @@ export class Boards implements vscode.Disposable {
   private readonly subscriptions: { dispose(): void }[];
   private readonly reader: Thread;
   private restarts = 0;
-  private focused = vscode.window.state.focused;
+  private leftAt = Infinity;
   private paused?: Promise<void>;
   private opening: Promise<unknown> = Promise.resolve();
 
@@ -36,8 +38,9 @@ export class Boards implements vscode.Disposable {
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.reopen()),
       // Watchers miss changes on network drives and while the machine sleeps.
       vscode.window.onDidChangeWindowState(({ focused }) => {
-        if (focused && !this.focused) for (const repo of this.folders) repo.reconcile().catch(this.warn);
-        this.focused = focused;
+        if (focused && Date.now() - this.leftAt > AWAY_MS)
+          for (const repo of this.folders) repo.reconcile().catch(this.warn);
+        this.leftAt = focused ? Infinity : Math.min(this.leftAt, Date.now());
       }),
     ];
     this.follow();

@@ -8,7 +8,7 @@ import { cardOf, repositoryView } from '../model/cards';
 import type { Change } from '../model/repository';
 
 /** More of a column than a screen shows. */
-const FIRST_ROWS = 30;
+const FIRST_ROWS = 16;
 const PATCH_SIZE = 400;
 
 /** Gives one view every card, those on screen first, and after that only what changed. */

@@ -1,10 +1,12 @@
 import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import * as vscode from 'vscode';
 
 /** The board's document. It holds no data: all of that comes by message. */
 export function boardPage(webview: vscode.Webview, dist: vscode.Uri): string {
   const nonce = randomBytes(16).toString('base64');
   const asset = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
+  const hello = readFileSync(vscode.Uri.joinPath(dist, 'hello.js').fsPath, 'utf8');
   const policy = [
     "default-src 'none'",
     `script-src 'nonce-${nonce}'`,
@@ -19,6 +21,7 @@ export function boardPage(webview: vscode.Webview, dist: vscode.Uri): string {
     <meta property="csp-nonce" content="${nonce}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <title>Workgate board</title>
+    <script nonce="${nonce}">${hello}</script>
     <link rel="stylesheet" href="${asset('webview.css')}">
   </head>
   <body>

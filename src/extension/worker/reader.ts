@@ -120,8 +120,9 @@ export class Reader {
     const suspects = isWide ? [...paths, ...this.files.outdated()] : paths.flatMap(inAnyColumn);
     for (const id of this.files.reread(new Set(suspects))) this.cards.changed(id);
 
-    if (kinds.has('agents')) await this.inspector.agentsChanged();
+    // Cards first: an agent that has submitted and ended must not show as having stopped short.
     await this.cards.publish();
+    if (kinds.has('agents')) await this.inspector.agentsChanged();
     const isThorough = kinds.has('settings') || kinds.has('tree');
     if (isThorough || kinds.has('git')) await this.inspector.repositoryChanged(!isThorough);
   }

@@ -14,7 +14,8 @@ import { THEMES, type Theme, Workbench } from './workbench.ts';
 export interface EditorOptions {
   /** Several folders make a multi-root workspace. */
   folder: string | string[];
-  theme?: Theme;
+  /** High contrast cannot be chosen by its label in the settings: use `setTheme`. */
+  theme?: Exclude<Theme, 'contrast'>;
   settings?: Record<string, unknown>;
   keybindings?: { key: string; command: string }[];
   env?: Record<string, string>;
