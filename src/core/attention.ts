@@ -6,7 +6,6 @@ import { NOT_INSPECTED, type Subject } from './gate/subject';
 import { dependenciesOf } from './graph';
 import { isFrozen, lastOf, rejectedRounds } from './ledger/history';
 import type { LedgerRecord } from './ledger/record';
-
 import { oneLine, plural } from './words';
 
 const MINUTE = 60_000;

@@ -6,7 +6,6 @@ import { some } from '../core/words';
 import { operationIn } from './commit/readiness';
 import { namesIn, readText, remove } from './files';
 import { Git, type GitOptions } from './git';
-
 import { uncommittedIn } from './uncommitted';
 import { offBranch, uncommittable } from './work/astray';
 import type { TaskWorktree } from './worktrees';
@@ -40,13 +39,6 @@ export async function snapshot(
 export async function commitLeftovers(worktree: TaskWorktree, message: string): Promise<Refusal | undefined> {
   const { top, marker } = worktree;
   const [git, operation] = [new Git(top), operationIn(worktree)];
-  if (operation !== undefined && operation !== 'merge') {
-    return refuse(
-      'worktree-busy',
-      `${top} is in the middle of a ${operation}.`,
-      `Finish it, or run \`git ${operation} --abort\` there.`,
-    );
-  }
   const paths = await uncommittedIn(top, marker.provided);
   const elsewhere = offBranch(worktree);
   const reasons = elsewhere ? [elsewhere] : await uncommittable(worktree, paths);

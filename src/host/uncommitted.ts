@@ -64,7 +64,7 @@ export async function providing(worktree: TaskWorktree, provide: () => Promise<v
 
 /**
  * The work in a checkout that is not committed. Board files are none. Nor is a provided file, which may hold a
- * secret, until someone adds it to git or changes it there. `places` narrows the search.
+ * secret, until someone adds it to git or, if it is tracked, changes it. `places` narrows the search.
  */
 export async function uncommittedIn(
   folder: string,

@@ -21,6 +21,7 @@ const RUNS = 20;
 const QUERIES = ['backoff', 'cache tok', 'task-12'];
 /** Lets the editor finish its own start, and the last step's work, before the next is timed. */
 const SETTLE_MS = 3000;
+const BETWEEN_MS = 700;
 /** Long enough for the thread that runs actions to end. */
 const REST_MS = 15_000;
 
@@ -34,6 +35,33 @@ function readProbe(log: string): { at: number; stall: number; rss: number }[] {
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
+}
+
+async function reopen(board: BoardPage) {
+  await board.editor.command('View: Close All Editors');
+  await board.editor.page.waitForTimeout(BETWEEN_MS);
+  const time = await openTime(board);
+  await board.view.locator('main[aria-busy="false"]').waitFor();
+  await board.editor.page.waitForTimeout(BETWEEN_MS);
+  return time;
+}
+
+/** Takes turns with an empty board in a second editor, since the machine's speed drifts by more than they differ. */
+async function openingTimes(board: BoardPage, emptyFolder: string) {
+  const empty = new BoardPage(await openEditor({ folder: emptyFolder }));
+  try {
+    await empty.editor.status.waitFor();
+    await openTime(empty);
+    await empty.editor.page.waitForTimeout(SETTLE_MS);
+    const [own, control]: [number[], number[]] = [[], []];
+    for (let run = 0; run < OPENINGS; run++) {
+      control.push(await reopen(empty));
+      own.push(await reopen(board));
+    }
+    return { own: quantile(own, 0.5), empty: quantile(control, 0.5) };
+  } finally {
+    await empty.editor.close();
+  }
 }
 
 async function measure(scratch: string, probe: string, size: number) {
@@ -51,13 +79,9 @@ async function measure(scratch: string, probe: string, size: number) {
     const firstOpen = await openTime(board);
     await settle();
     const started = Date.now();
-    const opens: number[] = [];
-    for (let run = 0; run < OPENINGS; run++) {
-      await editor.command('View: Close All Editors');
-      opens.push(await openTime(board));
-      await board.view.locator('main[aria-busy="false"]').waitFor();
-    }
+    const open = size > 0 && (await openingTimes(board, join(scratch, 'board-0')));
     await settle();
+    const inUse = Date.now();
     const use = size > 0 && {
       change: await fileChangeTimes(board, dir, tasks, RUNS),
       refusal: await refusalTimes(board, RUNS),
@@ -73,10 +97,10 @@ async function measure(scratch: string, probe: string, size: number) {
     return {
       size,
       firstOpen,
-      open: quantile(opens, 0.5),
+      open,
       use,
       startStall: longest((at) => at <= started),
-      stall: longest((at) => at > started),
+      stall: longest((at) => at > inUse),
       opened: samples.findLast(({ at }) => at <= started)!.rss,
       rss: samples.at(-1)!.rss,
       peak: Math.max(...samples.map(({ rss }) => rss)),
@@ -92,7 +116,9 @@ function rowsOf({ firstOpen, open, use, startStall, stall, opened, rss, peak }: 
   const added = (bytes: number) => Math.round(bytes / 2 ** 20);
   return {
     'Open Board to cards, as the window starts': `${ms(firstOpen)} (${(firstOpen / empty.firstOpen).toFixed(2)}x)`,
-    'Open Board to cards, later (median)': `${ms(open)} (${(open / empty.open).toFixed(2)}x)`,
+    'Open Board to cards, later (median)': open
+      ? `${ms(open.own)} against ${ms(open.empty)} (${(open.own / open.empty).toFixed(2)}x)`
+      : '',
     'File change to card (median / p95)': use ? spread(use.change) : '',
     'Drop to refusal (median / p95)': use ? spread(use.refusal) : '',
     'Keystroke to filtered board (median / p95)': use ? spread(use.keystroke) : '',

@@ -1,7 +1,6 @@
 import { useDraggable } from '@dnd-kit/core';
 import { memo, useEffect, useRef, type PointerEventHandler, type ReactNode, type RefObject } from 'react';
 import type { Card, CardContext } from '../../src/protocol';
-
 import { Icon } from '../controls';
 import { openDetail } from '../navigate';
 import { awaitedSteps } from '../next-steps';

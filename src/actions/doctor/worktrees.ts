@@ -1,7 +1,6 @@
 import type { Board } from '../../core/board';
 import { Fault } from '../../core/outcome';
 import { savedRefOf } from '../../core/paths';
-
 import { forgetAgent, readAgent } from '../../host/agents/live';
 import { loadBoard } from '../../host/board-files';
 import { sizeOf } from '../../host/disk-usage';

@@ -1,10 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
-
 import * as vscode from 'vscode';
 import type { QueueReport } from '../../actions/run';
 import type { LiveAgent } from '../../core/agent/live';
-
 import { parseConfig } from '../../core/config/parse';
 import type { Config } from '../../core/config/schema';
 import { digest } from '../../core/digest';

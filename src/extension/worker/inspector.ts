@@ -11,7 +11,6 @@ import { readAgents } from '../../host/agents/live';
 import { restoreHooks } from '../../host/hooks/install';
 import { readLedger } from '../../host/ledger-files';
 import { readTerritory } from '../../host/territory';
-
 import type { Insight } from '../../protocol';
 import { coalesced } from '../coalesce';
 import { differing } from '../differing';

@@ -3,7 +3,6 @@ import type { LiveAgent } from '../../core/agent/live';
 import type { TaskNeed } from '../../core/attention';
 import type { Config } from '../../core/config/schema';
 import type { Gate, Reason, Standing } from '../../core/gate/reason';
-
 import type { Task } from '../../core/task/task';
 import type { LaunchPlan } from '../../host/agents/launch-plan';
 import type { HookStatus } from '../../host/hooks/status';

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { needOf, type Situation, stallsAt, type TaskNeed, Waiting } from '../../core/attention';
-
 import { cardKey } from '../../protocol';
 import { coalesced } from '../coalesce';
 import { inSlices } from '../slices';
@@ -39,11 +38,8 @@ export class Needs {
     this.set(key, needOf({ ...situation, busy: busy.includes(task.id) }, Date.now()));
 
     const untilStalled = (stallsAt(agent) ?? 0) - Date.now();
-    if (untilStalled > 0)
-      this.stallTimers.set(
-        key,
-        setTimeout(() => this.update([key]), untilStalled + 1),
-      );
+    const lookAgain = (): void => this.update([key]);
+    if (untilStalled > 0) this.stallTimers.set(key, setTimeout(lookAgain, untilStalled + 1));
   }
 
   drop(key: string): void {

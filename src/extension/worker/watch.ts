@@ -12,11 +12,7 @@ import { within } from '../within';
 export type Doubt = { about: 'file'; path: string } | { about: 'tree' | 'settings' | 'git' | 'agents' };
 
 export interface Watcher {
-  close(): Promise<void>;
-}
-
-interface Closable {
-  close(): unknown;
+  close(): Promise<void> | void;
 }
 
 const IN_CHECKOUT = new RegExp(
@@ -62,10 +58,7 @@ export function watchBoard(
     const found = doubtOf(path, isFolder);
     if (found) doubt(found);
   };
-  const watchNames = (
-    folder: string,
-    listener: (event: string, name: string) => void,
-  ): Closable | undefined =>
+  const watchNames = (folder: string, listener: (event: string, name: string) => void): Watcher | undefined =>
     ifExists(() =>
       watchFolder(join(ws.root, folder), (event, name) => listener(event, name ?? '')).on('error', fail),
     );
@@ -77,7 +70,7 @@ export function watchBoard(
     checkout = watchCheckout();
     doubt({ about: 'tree' });
   };
-  const watchCheckout = (): (Closable | undefined)[] => [
+  const watchCheckout = (): (Watcher | undefined)[] => [
     start(
       names.map((name) => join(ws.root, name)),
       (path) => IN_CHECKOUT.test(inCheckout(path)) && inCheckout(path) !== LEDGER_DIR,
@@ -108,6 +101,6 @@ export function watchBoard(
   return { close: () => closeAll([...checkout, ...watchers]) };
 }
 
-async function closeAll(watchers: (Closable | undefined)[]): Promise<void> {
-  await Promise.all(watchers.map((watcher) => watcher?.close()));
+async function closeAll(watchers: (Watcher | undefined)[]): Promise<void> {
+  await Promise.all(watchers.map(async (watcher) => watcher?.close()));
 }

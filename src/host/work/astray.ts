@@ -1,13 +1,20 @@
 import type { Reason } from '../../core/gate/reason';
 import { branchOf } from '../../core/paths';
 import { shellWord, some } from '../../core/words';
+import { operationIn } from '../commit/readiness';
 import { Git } from '../git';
 import { innerRepositoryReasons } from '../inner-repositories';
 import { branchIn } from '../place';
 import type { Workspace } from '../workspace';
 import { movedWorktree, type TaskWorktree, worktreeOf } from '../worktrees';
 
+/** Why a commit in the worktree would not go onto the task's branch. A merge may be concluded there. */
 export function offBranch(worktree: TaskWorktree): Reason | undefined {
+  const operation = operationIn(worktree);
+  if (operation !== undefined && operation !== 'merge') {
+    const fix = `Finish it, or run \`git ${operation} --abort\` there.`;
+    return { code: 'worktree-busy', message: `${worktree.top} is in the middle of a ${operation}.`, fix };
+  }
   const [wanted, actual] = [branchOf(worktree.marker.task), branchIn(worktree)];
   if (actual === wanted) return undefined;
   const merge =

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { TaskChange } from '../../../actions/task-change';
 import { placeOf, type TrackedFinding } from '../../../core/findings/finding';
-
 import { oneLine } from '../../../core/words';
 import type { Host } from '../../api';
 import { openDocuments, pathOf, SCHEME, viewOf } from './documents';

@@ -5,7 +5,6 @@ import { reasonOf } from '../../../core/outcome';
 import type { State } from '../../../core/task/task';
 import type { Entry, Host } from '../../api';
 import { smallestEdit, type Stretch } from '../../../core/task/fields';
-
 import { commandsFor } from './remedies';
 
 const TYPING_PAUSE_MS = 150;

@@ -4,7 +4,6 @@ import { nextState, type State } from '../../../core/task/task';
 import { plural } from '../../../core/words';
 import type { Action } from '../../../protocol';
 import type { Entry, Host } from '../../api';
-
 import { actOn, commandsFor, runOn } from './remedies';
 
 /** What to do with a task that passes the gate into each state. */
