@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -32,8 +33,9 @@ export async function serve(editor, { profile, env, password, args = [] }) {
       ...env,
       VSCODE_CLI: '1',
       EXTENSIONS_GALLERY: '{}',
-      PASSWORD: password,
-      HASHED_PASSWORD: undefined,
+      PASSWORD: undefined,
+      // Given the password itself, it runs Argon2 for every request. This one is random, so SHA-256 is enough.
+      HASHED_PASSWORD: password && createHash('sha256').update(password).digest('hex'),
     },
     detached: true,
     stdio: ['ignore', 'pipe', 'pipe'],
