@@ -24,3 +24,8 @@ export function oneLine(text: string): string {
 export function shellWord(word: string): string {
   return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
+
+/** False where the file was not UTF-8, so that writing this text back would damage it. */
+export function isWholeText(text: string): boolean {
+  return !/[\ufffd\0]/.test(text);
+}

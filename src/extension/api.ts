@@ -48,7 +48,6 @@ export interface Native {
   readonly onDidChangeNeeds: vscode.Event<void>;
   attend(entry: Entry): Promise<void>;
   openDiff(entry: Entry, sinceLastRound: boolean): Promise<void>;
-  openSpecDiff(entry: Entry): Promise<void>;
   openFinding(entry: Entry, finding: string): Promise<void>;
   openCommit(entry: Entry, commit: string): Promise<void>;
 }

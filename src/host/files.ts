@@ -29,11 +29,6 @@ export function readText(file: string): string | undefined {
   return ifExists(() => readFileSync(file, 'utf8'));
 }
 
-/** False where the file was not UTF-8, so that writing this text back would damage it. */
-export function isWholeText(text: string): boolean {
-  return !/[\ufffd\0]/.test(text);
-}
-
 export function namesIn(folder: string): string[] {
   return ifExists(() => readdirSync(folder)) ?? [];
 }

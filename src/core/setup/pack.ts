@@ -3,6 +3,7 @@ import { configSchema } from '../config/schema';
 import { Fault } from '../outcome';
 import { isBoardPath, SETTINGS_DIR } from '../paths';
 import type { Settings } from './settings';
+import { isWholeText } from '../words';
 
 export interface Pack {
   /** By their path in the repository. */
@@ -42,7 +43,7 @@ export function readPack(name: string, source: ReadonlyMap<string, string>): Pac
   const files = new Map<string, string>();
   for (const [path, text] of parts.filter(([each]) => each !== MANIFEST)) {
     const [folder, rest] = [path.slice(0, path.indexOf('/')), path.slice(path.indexOf('/') + 1)];
-    if (/[\0\ufffd]/.test(text)) throw invalid(`${path} is not UTF-8 text.`);
+    if (!isWholeText(text)) throw invalid(`${path} is not UTF-8 text.`);
     if (folder === 'files' && (isBoardPath(rest.toLowerCase()) || /(^|\/)\.git(\/|$)/i.test(rest)))
       throw invalid(`${path} would be written into the board or into .git.`);
     if (folder === 'files') files.set(rest, text);

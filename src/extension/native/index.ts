@@ -81,7 +81,6 @@ export function activateNative(host: Host): Native {
     openDiff: async (entry, sinceLastRound) => {
       await diffs.openChange(entry, sinceLastRound);
     },
-    openSpecDiff: (entry) => diffs.openSpecChange(entry),
     openFinding: (entry, finding) => diffs.openFinding(entry, finding),
     openCommit: (entry, commit) => diffs.openCommit(entry, commit),
   };

@@ -4,7 +4,8 @@ import * as v from 'valibot';
 import { digest } from '../../core/digest';
 import { isBoardPath, SETTINGS_DIR } from '../../core/paths';
 import { readBlock, writeBlock } from '../../core/setup/marked-block';
-import { inside, isWholeText, readText, writeAtomically } from '../files';
+import { isWholeText } from '../../core/words';
+import { inside, readText, writeAtomically } from '../files';
 
 const RECORD_PATH = `${SETTINGS_DIR}/installed.json`;
 
