@@ -13,6 +13,7 @@ import { PRIORITIES, STATES } from './core/task/task';
 // The few pure values that both ends must agree on. The view takes nothing else from the core but types.
 export { priorityRank } from './core/graph';
 export { compareIds, sortKey } from './core/task/ids';
+export { holdsWords } from './core/task/search';
 export { isBefore, nextState, PRIORITIES, STATES } from './core/task/task';
 export { plural, some } from './core/words';
 

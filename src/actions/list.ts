@@ -1,6 +1,7 @@
 import { groupBy } from '../core/group';
 import { sortedById } from '../core/task/ids';
 import type { TaskJson } from '../core/task/json';
+import { searchFor } from '../core/task/search';
 import type { State } from '../core/task/task';
 import { withTwins } from '../core/task/twins';
 import { readListed } from '../host/list-cache';
@@ -21,16 +22,13 @@ export async function listTasks(
   requireBoard(ws.root);
   const tasks = await readListed(ws, taskPaths(ws.root));
   const byId = groupBy(tasks, ({ id }) => id.toLowerCase());
-  const words = search
-    .split(/\s+/)
-    .filter(Boolean)
-    .map((word) => new RegExp(word.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&'), 'i'));
+  const finds = searchFor(search);
   const matches = ({ path }: TaskJson): boolean => {
-    const [name, text] = [path.slice(path.lastIndexOf('/')), readTaskText(ws.root, path)];
-    return words.every((word) => word.test(name) || (typeof text === 'string' && word.test(text)));
+    const text = readTaskText(ws.root, path);
+    return finds(path, typeof text === 'string' ? text : '');
   };
   const wanted = tasks.filter(
-    (task) => (state ?? task.state) === task.state && (words.length === 0 || matches(task)),
+    (task) => (state ?? task.state) === task.state && (search === '' || matches(task)),
   );
   return sortedById(wanted).map((task) => withTwins(task, byId.get(task.id.toLowerCase())));
 }

@@ -49,3 +49,19 @@ test('the palette alone plans, and takes a task from backlog to a gate that wait
   await window.input('What do you want built?', 'A greeting');
   await window.terminal.getByText('What should it greet?').waitFor();
 });
+
+test('a long list of tasks shows its top, and typing finds the rest', async () => {
+  const repo = boardRepo({});
+  for (let n = 1; n <= 300; n++)
+    repo.write(
+      `work/backlog/T-${n}.md`,
+      `---\nid: T-${n}\ntitle: ${n === 277 ? 'The needle' : 'Hay'}\n---\n`,
+    );
+  const window = await open({ folder: repo.root });
+  await window.command('Workgate: Open Task File');
+  await window.row('type to search all 300').waitFor();
+  await window.page.keyboard.type('NEEDLE');
+  await window.row('T-277 The needle').waitFor();
+  await window.page.keyboard.press('Enter');
+  await window.tab('T-277').waitFor();
+});

@@ -1,18 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { type Card, cardKey, type Insight, parseToHost, parseToView } from '../../src/protocol';
+import { type Card, cardKey, holdsWords, type Insight, parseToHost, parseToView } from '../../src/protocol';
 import { renderTask } from '../../webview/detail/markdown';
 import { diffSpec } from '../../webview/detail/spec-diff';
 import { draw } from '../../webview/graph/layout';
 import { excerptOf, MAX_NODES } from '../../webview/graph/select';
 import { awaitedSteps, offeredSteps } from '../../webview/next-steps';
-import {
-  facetValues,
-  filterCards,
-  isNamedBy,
-  NO_CARDS,
-  patchCards,
-  toColumns,
-} from '../../webview/state/cards';
+import { facetValues, filterCards, NO_CARDS, patchCards, toColumns } from '../../webview/state/cards';
 
 const card = (id: string, more: Partial<Card> = {}): Card => ({
   key: cardKey(more.repo ?? 'app', id),
@@ -97,12 +90,9 @@ describe('cards', () => {
   });
 
   it('knows a card by words of its id and title', () => {
-    const retry = card('T-1', { title: 'Retry the webhook' });
-    expect(['WEBHOOK retry', 't-1 web', 'retry mail'].map((words) => isNamedBy(retry, words))).toEqual([
-      true,
-      true,
-      false,
-    ]);
+    const names = (words: string) => holdsWords(words)('T-1', 'Retry the webhook (für C++)');
+    expect(['WEBHOOK retry', 't-1 web', '(FÜR c++)', ' '].map(names)).not.toContain(false);
+    expect(['retry mail', 'r.try', '['].map(names)).not.toContain(true);
   });
 });
 

@@ -1,12 +1,11 @@
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { Reason } from '../../src/core/gate/reason';
-import { PRIORITIES, type Draft, type RepositoryView } from '../../src/protocol';
+import { holdsWords, PRIORITIES, type Draft, type RepositoryView } from '../../src/protocol';
 import { Button, Field, Select, SmallButton } from '../controls';
 import { ask } from '../channel';
 import { revealCard } from '../navigate';
 import { RefusalBox } from '../reasons';
 import { board } from '../state/board';
-import { isNamedBy } from '../state/cards';
 import { announce, announceRefusal, WHOLE_BOARD } from '../state/feedback';
 import { EMPTY_TASK, place, type TaskDraft } from '../state/place';
 import { useStore } from '../state/store';
@@ -42,7 +41,8 @@ function Dependencies({ repo, value, onChange }: DependenciesProps): ReactNode {
   const cards = useStore(board, (data) => data.cards.sorted);
   const cut = value.lastIndexOf(',') + 1;
   const [chosen, typed] = [items(value.slice(0, cut), /,/), value.slice(cut).trim()];
-  const found = typed ? cards.filter((card) => card.repo === repo && isNamedBy(card, typed)) : [];
+  const holds = holdsWords(typed);
+  const found = typed ? cards.filter((card) => card.repo === repo && holds(card.id, card.title)) : [];
   const suggested = found.filter(({ id }) => !chosen.includes(id) && id !== typed).slice(0, SUGGESTIONS);
   const choose = (id: string): void => {
     onChange(`${[...chosen, id].join(', ')}, `);

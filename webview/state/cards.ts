@@ -67,15 +67,6 @@ export function filterCards(
   );
 }
 
-/** Whether every word is in the card's id or title, whatever the case. */
-export function isNamedBy({ id, title }: Card, words: string): boolean {
-  const name = `${id} ${title}`.toLowerCase();
-  return words
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => name.includes(word));
-}
-
 /** Done runs from the highest id down in either order: it is a history, not a queue. */
 export function toColumns(sorted: readonly Card[], order: Order): Columns {
   const columns: Columns = { backlog: [], ready: [], active: [], review: [], done: [] };

@@ -4,7 +4,7 @@ import { Fault, reasonOf } from '../../core/outcome';
 import type { Host } from '../api';
 import type { Boards } from '../model/boards';
 import type { Entry } from '../model/repository';
-import { pickTask } from '../prompts';
+import { pickTask } from '../task-picker';
 import { sentences } from '../text';
 
 const namesTask = v.object({ key: v.string() });

@@ -8,6 +8,9 @@ interface Choice extends vscode.QuickPickItem {
   run: () => unknown;
 }
 
+/** Of each kind. */
+const MOST_LISTED = 100;
+
 /** What a click on the status bar leads to: all that is wrong or waiting, each with its way on. */
 export async function showStatus(host: Host, panel: BoardPanel): Promise<void> {
   const { repositories } = host.boards;
@@ -28,8 +31,9 @@ export async function showStatus(host: Host, panel: BoardPanel): Promise<void> {
     item(icon, `${entry.task.id} ${entry.task.title}`, detail, () => host.reveal(entry, 'gate'), entry.repo);
   const said = (reasons: { message: string }[] = []): string =>
     reasons.map(({ message }) => message).join(' ');
+  const isCut = [invalid, passing, held].some(({ length }) => length > MOST_LISTED);
   const items = [
-    ...invalid.flatMap((entry) => {
+    ...invalid.slice(0, MOST_LISTED).flatMap((entry) => {
       const standing = entry.repo.standing(entry);
       return [
         item(
@@ -53,9 +57,13 @@ export async function showStatus(host: Host, panel: BoardPanel): Promise<void> {
       ),
     ),
     ...notices.map(({ repo, message }) => item('warning', message, undefined, () => panel.open(), repo)),
-    ...passing.map((entry) => card('pass', entry, 'Passes the done gate.')),
-    ...held.map((entry) => card('lock', entry, said(entry.repo.doneGate(entry)?.reasons))),
-    item('project', 'Open Board', undefined, () => panel.open()),
+    ...passing.slice(0, MOST_LISTED).map((entry) => card('pass', entry, 'Passes the done gate.')),
+    ...held
+      .slice(0, MOST_LISTED)
+      .map((entry) => card('lock', entry, said(entry.repo.doneGate(entry)?.reasons))),
+    item('project', 'Open Board', isCut ? 'It shows the tasks that this list leaves out.' : undefined, () =>
+      panel.open(),
+    ),
   ];
   await (await vscode.window.showQuickPick(items, { title: 'The done gate', matchOnDetail: true }))?.run();
 }

@@ -7,6 +7,7 @@ import { dependenciesOf, graphOf } from '../../core/graph';
 import { type Mark, marksOf } from '../../core/marks';
 import { Fault, type Outcome } from '../../core/outcome';
 import { readTask } from '../../core/task/read';
+import { searchFor } from '../../core/task/search';
 import { specTextOf } from '../../core/task/spec';
 import type { State, Task } from '../../core/task/task';
 import { readLedger } from '../../host/ledger-files';
@@ -96,14 +97,12 @@ export class Queries {
     return specChange(this.trusted, { task, ledger: readLedger(this.reader.ws, task.id) });
   }
 
-  /** The cards whose file holds every word, whatever the case; or the others, `inverted`, if those are fewer. */
+  /** The cards that a search finds; or the others, `inverted`, if those are fewer. */
   search(query: string): { keys: string[]; inverted: boolean } {
-    const words = query.split(/\s+/).filter(Boolean);
-    const patterns = words.map((word) => new RegExp(word.replace(/[^\p{L}\p{N}]/gu, escaped), 'iu'));
-    const holdsAll = ({ entry, text }: TaskFile): boolean =>
-      patterns.every((pattern) => pattern.test(text) || pattern.test(entry.path));
+    const finds = searchFor(query);
     const [found, others]: [string[], string[]] = [[], []];
-    for (const { key, file } of this.reader.cards) (holdsAll(file) ? found : others).push(key);
+    for (const { key, file } of this.reader.cards)
+      (finds(file.entry.path, file.text) ? found : others).push(key);
     const inverted = others.length < found.length;
     return { keys: inverted ? others : found, inverted };
   }
@@ -137,8 +136,4 @@ export class Queries {
     if (!file) throw new Fault('unknown-task', 'That task is no longer on the board.', 'Choose another.');
     return file;
   }
-}
-
-function escaped(character: string): string {
-  return `\\u{${(character.codePointAt(0) ?? 0).toString(16)}}`;
 }
