@@ -28,22 +28,20 @@ async function citeClaims(
   source: string,
   claims: readonly Claim[],
 ): Promise<Finding[]> {
-  const readings = claims.map((claim) => {
-    const path = claim.file ? posix.normalize(claim.file.replaceAll('\\', '/')) : undefined;
+  const filesOf = ({ file }: Claim): string[] => {
+    const path = file && posix.normalize(file.replaceAll('\\', '/'));
     // A reviewer may copy a path from the diff, with its prefix.
-    const files = [path, path?.replace(/^[ab]\//, '')];
-    return [commit, from].flatMap((at) => files.map((file) => ({ at, claim: { ...claim, file } })));
-  });
+    return path ? [path, path.replace(/^[ab]\//, '')] : [];
+  };
   // Git would resolve `../` against the checkout instead of calling it missing.
-  const texts = await ws.git.texts(
-    readings
-      .flat()
-      .map(({ at, claim: { file } }) =>
-        file === undefined || /^\.\.?(\/|$)/.test(file) ? '' : `${at}:${file}`,
-      ),
-  );
-  const findings = readings.flatMap((each, index) => {
-    const cited = each.map(({ claim }, reading) => cite(source, claim, texts[index * each.length + reading]));
+  const files = [...new Set(claims.flatMap(filesOf))].filter((file) => !/^\.\.?(\/|$)/.test(file));
+  const names = [commit, from].flatMap((at) => files.map((file) => `${at}:${file}`));
+  const texts = new Map((await ws.git.texts(names)).map((text, index) => [names[index], text]));
+  const findings = claims.flatMap((claim) => {
+    const cited = [commit, from].flatMap((at) =>
+      filesOf(claim).map((file) => cite(source, { ...claim, file }, texts.get(`${at}:${file}`))),
+    );
+    if (cited.length === 0) return cite(source, { ...claim, file: undefined }, undefined);
     return cited.find(({ citation }) => citation !== 'missing') ?? cited.slice(0, 1);
   });
   return withoutDuplicates(findings);

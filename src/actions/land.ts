@@ -6,7 +6,6 @@ import { CONFIG_PATH } from '../core/paths';
 import { receiptFor, receiptTrailers } from '../core/receipt';
 import type { Task } from '../core/task/task';
 import { shellWord } from '../core/words';
-import { forgetAgent, readAgent } from '../host/agents/live';
 import { loadBoard } from '../host/board-files';
 import { clashWithEdits } from '../host/commit/checkout';
 import { whyNotWritable } from '../host/commit/readiness';
@@ -172,9 +171,8 @@ async function tidyUp(ctx: Context, id: string): Promise<Pick<Landed, 'promoted'
   const leftOver: string[] = [];
   let promoted: Task[] = [];
   try {
-    const why = readAgent(ws.stateDir, id)?.running ? 'its agent is still running' : await retire(ws, id);
-    if (why === undefined) forgetAgent(ws.stateDir, id);
-    else leftOver.push(`Its worktree stays, because ${why}.`);
+    const why = await retire(ws, id);
+    if (why !== undefined) leftOver.push(`Its worktree stays, because ${why}.`);
     if ((await ws.git.ask(['diff', '--quiet', 'HEAD', '--', CONFIG_PATH])) === undefined)
       leftOver.push(
         `It was judged by uncommitted changes to ${CONFIG_PATH}. \`audit\` goes by what is committed.`,

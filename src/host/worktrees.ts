@@ -4,6 +4,7 @@ import { Fault } from '../core/outcome';
 import { branchOf, idSegment, savedRefOf } from '../core/paths';
 import { looseId, numberOf } from '../core/task/ids';
 import { some } from '../core/words';
+import { forgetAgent, readAgent } from './agents/live';
 import { inside, namesIn } from './files';
 import { Git } from './git';
 import { onlyCopiesIn } from './inner-repositories';
@@ -114,10 +115,13 @@ export function movedWorktree(ws: Workspace, id: string): string | undefined {
   return isKnown && !worktreeOf(ws, id) && existsSync(join(folder, '.git')) ? folder : undefined;
 }
 
-/** What removing a worktree would lose, in words. Undefined if nothing. */
-export async function lossIn(worktree: TaskWorktree): Promise<string | undefined> {
+/** What removing a task's worktree would lose or disturb, in words. Undefined if nothing. */
+export async function whyKept(ws: Workspace, id: string): Promise<string | undefined> {
+  if (readAgent(ws.stateDir, id)?.running) return 'its agent is still running';
+  const worktree = worktreeOf(ws, id);
+  if (!worktree) return undefined;
   const [[head, tip], unsaved, onlyCopies] = await Promise.all([
-    new Git(worktree.top).commits(['HEAD', `refs/heads/${branchOf(worktree.marker.task)}`]),
+    new Git(worktree.top).commits(['HEAD', `refs/heads/${branchOf(id)}`]),
     unsavedIn(worktree),
     onlyCopiesIn(worktree.top),
   ]);
@@ -127,19 +131,19 @@ export async function lossIn(worktree: TaskWorktree): Promise<string | undefined
 }
 
 /**
- * Removes a task's worktree and branch, keeping its commits on a ref. The caller makes sure that its agent has
- * stopped. Where that would lose anything it removes nothing, and returns why.
+ * Removes a task's worktree and branch, keeping its commits on a ref. Where that would lose or disturb
+ * anything it removes nothing, and returns why.
  */
 export async function retire(ws: Workspace, id: string): Promise<string | undefined> {
   const [tip] = await ws.git.commits([`refs/heads/${branchOf(id)}`]);
   if (tip !== undefined) await ws.git.bytes(['update-ref', '--create-reflog', savedRefOf(id), tip]);
-  const worktree = worktreeOf(ws, id);
-  const loss = worktree && (await lossIn(worktree));
-  if (loss !== undefined) return loss;
+  const why = await whyKept(ws, id);
+  if (why !== undefined) return why;
   for (const { top, marker } of taskWorktrees(ws)) {
     if (marker.task === id) await worktreeCommand(ws, ['remove', '--force', top]);
   }
   // Refused, rightly, if the user has the branch checked out somewhere else.
   if (tip !== undefined) await ws.git.attempt(['branch', '--quiet', '-D', branchOf(id)]);
+  forgetAgent(ws.stateDir, id);
   return undefined;
 }

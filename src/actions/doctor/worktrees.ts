@@ -1,17 +1,16 @@
 import type { Board } from '../../core/board';
 import { Fault } from '../../core/outcome';
 import { savedRefOf } from '../../core/paths';
-import { forgetAgent, readAgent } from '../../host/agents/live';
 import { loadBoard } from '../../host/board-files';
 import { sizeOf } from '../../host/disk-usage';
 import { branchIn, checkoutAt, writeMarker } from '../../host/place';
 import type { Workspace } from '../../host/workspace';
 import {
-  lossIn,
   movedWorktree,
   retire,
   type TaskWorktree,
   taskWorktrees,
+  whyKept,
   worktreeCommand,
 } from '../../host/worktrees';
 import { type Examination, problem, RUN_FIX, type Symptom, warning } from './symptom';
@@ -19,14 +18,6 @@ import { type Examination, problem, RUN_FIX, type Symptom, warning } from './sym
 function describeSize(bytes: number): string {
   const step = Math.min(3, Math.max(1, Math.floor(Math.log10(Math.max(1, bytes)) / 3)));
   return `${(bytes / 1000 ** step).toFixed(1)} ${['kB', 'MB', 'GB'][step - 1] ?? ''}`;
-}
-
-/** Why removing a worktree now could lose work, or pull it from under someone. */
-async function whyInUse(ws: Workspace, worktree: TaskWorktree): Promise<string | undefined> {
-  const { top, marker } = worktree;
-  if (readAgent(ws.stateDir, marker.task)?.running) return 'its agent is still running';
-  if (ws.here === top) return 'this command runs in it';
-  return lossIn(worktree);
 }
 
 async function examine(ws: Workspace, board: Board, worktree: TaskWorktree): Promise<Symptom[]> {
@@ -38,7 +29,6 @@ async function examine(ws: Workspace, board: Board, worktree: TaskWorktree): Pro
   const retireIt = async (): Promise<string> => {
     if ((await retire(ws, task)) !== undefined)
       throw new Fault('worktree-busy', `${top} changed just now, so it stays.`, 'Try again.');
-    forgetAgent(ws.stateDir, task);
     return `Removed ${top}. Its commits are kept on ${savedRefOf(task)}.`;
   };
   const moved = movedWorktree(ws, task);
@@ -74,7 +64,8 @@ async function examine(ws: Workspace, board: Board, worktree: TaskWorktree): Pro
   if (state === 'active' || state === 'review') return [];
 
   const found = `${top} (${describeSize(await sizeOf(top))}) is left over from ${task}, which is ${state ? `in ${state}` : 'not on the board'}`;
-  const why = isOver ? await whyInUse(ws, worktree) : 'the task may start again';
+  const inUse = ws.here === top ? 'this command runs in it' : undefined;
+  const why = isOver ? (inUse ?? (await whyKept(ws, task))) : 'the task may start again';
   return why === undefined
     ? [problem('worktree-leftover', `${found}.`, RUN_FIX, retireIt)]
     : [
