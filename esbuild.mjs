@@ -1,5 +1,5 @@
 import { build } from 'esbuild';
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { configJsonSchema } from './scripts/bundle/config-schema.mjs';
 import { mediaPlugin } from './scripts/bundle/media.mjs';
@@ -32,6 +32,10 @@ const forWebview = {
   loader: { '.ttf': 'dataurl' },
 };
 
+const CLI_HEADER = `#!/usr/bin/env node
+// The Workgate command line, bundled. MIT licence. \`workgate init\` refreshes this file: do not edit it.
+/* eslint-disable */`;
+
 const dist = join(import.meta.dirname, 'dist');
 
 /** A CLI that is running from dist/ never sees half a file. */
@@ -41,17 +45,23 @@ function emit(file, contents, mode) {
 }
 
 async function bundle(entryPoints, options) {
-  const present = Object.entries(entryPoints).filter(([, entry]) => existsSync(entry));
-  const { outputFiles } = await build({ ...options, entryPoints: Object.fromEntries(present) });
+  const { outputFiles } = await build({ ...options, entryPoints });
   for (const { path, contents } of outputFiles) emit(path, contents);
 }
 
 mkdirSync(dist, { recursive: true });
-const cli = async () => emit(join(dist, 'workgate.cjs'), await oneFile('src/cli/bin.ts', forNode), 0o755);
+const program = async (name, entry, header) =>
+  emit(join(dist, name), `${header}\n${await oneFile(entry, forNode)}`, 0o755);
+const cli = () => program('workgate.cjs', 'src/cli/bin.ts', CLI_HEADER);
 const rest = () => [
   bundle(
     { extension: 'src/extension/main.ts', 'extension-worker': 'src/extension/worker/main.ts' },
     { ...forNode, external: ['vscode'], outExtension: { '.js': '.cjs' } },
+  ),
+  program(
+    'extension-runner.cjs',
+    'src/extension/runner/main.ts',
+    '// Runs the actions of the Workgate extension.',
   ),
   bundle({ webview: 'webview/main.tsx', hello: 'webview/hello.ts' }, forWebview),
   configJsonSchema(forNode).then((schema) => emit(join(dist, 'config.schema.json'), schema)),

@@ -3,10 +3,6 @@ import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { cachingCompiler, loadChunks } from './loader.mjs';
 
-const HEADER = `#!/usr/bin/env node
-// The Workgate command line, bundled. MIT licence. \`workgate init\` refreshes this file: do not edit it.
-/* eslint-disable */`;
-
 /** One character beyond ASCII would make the engine hold, and scan, the whole file at two bytes a character. */
 function asciiJson(text) {
   const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
@@ -51,7 +47,7 @@ async function asFunction(text, target) {
 }
 
 /**
- * The CLI as one file, so that it can be vendored, yet quick to start: the engine skips comments, so a command
+ * A program as one file, so that it can be vendored, yet quick to start: the engine skips comments, so a run
  * pays to compile only the chunks that it imports.
  */
 export async function oneFile(entry, options) {
@@ -73,5 +69,5 @@ export async function oneFile(entry, options) {
   const body = lines.join('');
   const id = createHash('sha256').update(body).digest('hex').slice(0, 16);
   const compile = `(${cachingCompiler})('${id}')`;
-  return `${HEADER}\n(${loadChunks})('./main.js', ${JSON.stringify(Object.fromEntries(index))}, ${compile});\n${body}`;
+  return `(${loadChunks})('./main.js', ${JSON.stringify(Object.fromEntries(index))}, ${compile});\n${body}`;
 }

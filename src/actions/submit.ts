@@ -2,7 +2,8 @@ import { isFinal } from '../core/gate/evidence';
 import { judge } from '../core/gate/judge';
 import { codeFindings } from '../core/gate/subject';
 import type { LedgerEvent } from '../core/ledger/record';
-import { refuse } from '../core/outcome';
+import { type Outcome, refuse } from '../core/outcome';
+import type { Task } from '../core/task/task';
 import { oneLine } from '../core/words';
 import { whyNotWritable } from '../host/commit/readiness';
 import { commitLeftovers } from '../host/leftovers';
@@ -15,8 +16,15 @@ import { type Context, moverOf } from './context';
 import { decide, type Decided } from './decide';
 import { situationOf, subjectOf } from './situation';
 
+export interface Submitted {
+  task: Task;
+  commit: string | undefined;
+  /** What stays in the worktree and is no part of the change: ignored files, board files, edits to what was provided. */
+  leftOut: string[];
+}
+
 /** Commits what the agent left in its worktree, runs the checks, and moves the task to review. Works from review too. */
-export async function submitTask(ctx: Context, ref: string): Promise<Decided> {
+export async function submitTask(ctx: Context, ref: string): Promise<Outcome<Submitted>> {
   const { ws } = ctx;
   const blocked = await whyNotWritable(ws, ref);
   if (blocked) return blocked;
@@ -24,13 +32,8 @@ export async function submitTask(ctx: Context, ref: string): Promise<Decided> {
   if (task.state === 'done') return refuse('in-done', `${task.id} is done.`, 'There is nothing to submit.');
   const worktree = worktreeOf(ws, task.id);
   const refusal = worktree && (await commitLeftovers(worktree, oneLine(`${task.id}: ${task.title}`)));
-  return refusal ?? enterReview(ctx, task.id);
-}
-
-/** What a submit leaves in the worktree: ignored files, board files, and edits to what was provided. */
-export async function leftOutOf({ ws }: Context, id: string): Promise<string[]> {
-  const worktree = worktreeOf(ws, id);
-  return worktree ? unsavedIn(worktree) : [];
+  const entered = refusal ?? (await enterReview(ctx, task.id));
+  return entered.ok ? { ...entered, leftOut: worktree ? await unsavedIn(worktree) : [] } : entered;
 }
 
 /** The review gate, with the checks that it needs. What code finds in the change goes on record with the move. */

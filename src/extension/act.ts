@@ -3,18 +3,20 @@ import * as vscode from 'vscode';
 import type { Reason } from '../core/gate/reason';
 import { Fault, type Outcome, reasonOf } from '../core/outcome';
 import { isBefore, type State } from '../core/task/task';
+import { some } from '../core/words';
 import { logFileOf } from '../host/checks';
 import { inside } from '../host/files';
 import { type Action, cardKey } from '../protocol';
 import { wordingOf } from '../wording';
 import type { Agents } from './agents';
 import type { Native } from './api';
-import type { Call, Jobs } from './jobs';
+import type { Call, Jobs, Result } from './jobs';
 import type { Entry } from './model/repository';
 import type { BoardPanel } from './panel/panel';
 import { askText } from './prompts';
 import { parseRevision } from './revision';
-import type { ActionName } from './worker/actions';
+import type { ActionName } from './runner/actions';
+import { plain } from './text';
 
 /** Resolves to the reasons for a refusal, and to none when it is done or the user dismissed it. Never rejects. */
 export type Act = (entry: Entry, action: Action) => Promise<Reason[]>;
@@ -99,7 +101,7 @@ async function perform(parts: Parts, entry: Entry, action: Action): Promise<Outc
   const { task } = entry;
   // Of two files with one id, only the path says which is meant.
   const ref = entry.key === cardKey(entry.repo.id, task.id) ? task.id : task.path;
-  const run = <Name extends ActionName>(...call: Call<Name>): Promise<Outcome> =>
+  const run = <Name extends ActionName>(...call: Call<Name>): Result<Name> =>
     jobs.runOn(entry, wordingOf(action).doing ?? '', ...call);
 
   switch (action.do) {
@@ -113,8 +115,14 @@ async function perform(parts: Parts, entry: Entry, action: Action): Promise<Outc
       return run('approveSpec', ref, task.specDigest);
     case 'check':
       return run('runTaskChecks', ref);
-    case 'submit':
-      return run('submitTask', ref);
+    case 'submit': {
+      const submitted = await run('submitTask', ref);
+      if (submitted.ok && submitted.leftOut.length > 0) {
+        const message = `In the worktree of ${task.id}, and not part of its change: ${some(submitted.leftOut)}.`;
+        void vscode.window.showInformationMessage(plain(message));
+      }
+      return submitted;
+    }
     case 'run-reviewer':
       return run('reviewTask', ref);
     case 'accept':

@@ -4,7 +4,7 @@ import type { Refusal } from '../core/outcome';
 import type { Action, Need, ToView } from '../protocol';
 import type { Boards } from './model/boards';
 import type { Entry, Repository } from './model/repository';
-import type { ActionName, ArgumentsOf, ResultOf } from './worker/actions';
+import type { ActionName, ArgumentsOf, ResultOf } from './runner/actions';
 
 export type { Boards } from './model/boards';
 export type { Change, Entry, Repository } from './model/repository';

@@ -4,20 +4,20 @@ import * as vscode from 'vscode';
 import { reasonOf, type Refusal, refuse } from '../core/outcome';
 import { printable } from '../core/words';
 import type { Entry, Repository } from './model/repository';
-import { Thread } from './model/thread';
+import type { ActionName, ArgumentsOf, ResultOf } from './runner/actions';
+import type { JobEvent, JobListener } from './runner/messages';
+import { RunnerProcess } from './runner-process';
 import type { Terminals } from './terminals';
 import { UNTRUSTED } from './untrusted';
-import type { ActionName, ArgumentsOf, ResultOf } from './worker/actions';
-import type { JobEvent, JobListener } from './worker/messages';
 
 export type Call<Name extends ActionName> = [name: Name, ...args: ArgumentsOf<Name>];
-type Result<Name extends ActionName> = Promise<ResultOf<Name> | Refusal>;
+export type Result<Name extends ActionName> = Promise<ResultOf<Name> | Refusal>;
 
 export interface Job extends Partial<Pick<JobListener, 'progress' | 'report'>> {
   signal?: AbortSignal;
 }
 
-/** An action reads the whole board, and only the end of its thread gives that memory back. */
+/** An action reads the whole board, and only the end of its process gives that memory back. */
 const IDLE_MS = 10_000;
 const ENDING_MS = 2000;
 
@@ -27,12 +27,9 @@ interface TaskJob {
   ended: Promise<void>;
 }
 
-/**
- * Runs actions as the person at the editor. They read the whole board and wait for locks, so they get a
- * thread of their own, apart from the host's and from the one that keeps the cards current.
- */
+/** Runs actions as the person at the editor, and shows how they get on. */
 export class Jobs implements vscode.Disposable {
-  private readonly thread: Thread;
+  private readonly runner: RunnerProcess;
   private readonly running = new Map<number, { repo: Repository; job: Job; ended: Promise<unknown> }>();
   private readonly onTasks = new Map<string, TaskJob>();
   private readonly output = vscode.window.createOutputChannel('Workgate Checks');
@@ -43,7 +40,7 @@ export class Jobs implements vscode.Disposable {
     private readonly terminals: Terminals,
     log: vscode.LogOutputChannel,
   ) {
-    this.thread = new Thread({ job: this.receive.bind(this), warn: (message) => log.warn(message) });
+    this.runner = new RunnerProcess({ job: this.receive.bind(this) }, (message) => log.warn(message));
   }
 
   /** Never rejects: a fault comes back as a refusal. */
@@ -55,11 +52,11 @@ export class Jobs implements vscode.Disposable {
     if (!vscode.workspace.isTrusted) return { ok: false, reasons: [UNTRUSTED] };
     const id = ++this.count;
     clearTimeout(this.idle);
-    const ended = this.thread.call('run', id, repo.root, name, args).then(
+    const ended = this.runner.call('run', id, repo.root, name, args).then(
       (result) => result as ResultOf<Name>,
       (error: unknown): Refusal => ({ ok: false, reasons: [reasonOf(error)] }),
     );
-    const cancel = (): void => void this.thread.call('cancel', id);
+    const cancel = (): void => this.interrupt(id);
     job.signal?.addEventListener('abort', cancel);
     this.running.set(id, { repo, job, ended });
     const result = await ended;
@@ -106,10 +103,10 @@ export class Jobs implements vscode.Disposable {
     }
   }
 
-  /** Has the thread ready for an action that is likely to come. */
+  /** Has the runner ready for an action that is likely to come. */
   prepare(): void {
     if (!vscode.workspace.isTrusted) return;
-    this.thread.call('prepare').catch(() => undefined);
+    this.runner.start();
     this.endWhenIdle();
   }
 
@@ -119,18 +116,24 @@ export class Jobs implements vscode.Disposable {
 
   /** Lets each action end the checks and reviewers that it started, which would otherwise outlive the window. */
   async stop(): Promise<void> {
-    await Promise.all(
-      [...this.running].flatMap(([id, { ended }]) => [this.thread.call('cancel', id), ended]),
-    );
+    for (const id of this.running.keys()) this.interrupt(id);
+    await Promise.all(Array.from(this.running.values(), ({ ended }) => ended));
   }
 
   dispose(): void {
+    clearTimeout(this.idle);
+    this.runner.end();
     this.output.dispose();
+  }
+
+  private interrupt(id: number): void {
+    // If the runner has stopped, the action's own result says so.
+    this.runner.call('cancel', id).catch(() => undefined);
   }
 
   private endWhenIdle(): void {
     clearTimeout(this.idle);
-    if (this.running.size === 0) this.idle = setTimeout(() => this.thread.dispose(), IDLE_MS);
+    if (this.running.size === 0) this.idle = setTimeout(() => this.runner.end(), IDLE_MS);
   }
 
   private receive(id: number, event: JobEvent): void {

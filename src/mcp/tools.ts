@@ -149,6 +149,7 @@ export const TOOLS: Record<string, Tool> = {
         id: task.id,
         state: task.state,
         openFindings: findings.filter(({ status }) => status === 'open'),
+        leftOut: submitted.leftOut,
       };
     },
   ),

@@ -1,6 +1,7 @@
-import { cpSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { isAlive } from '../../src/host/alive.ts';
 import { boardRepo } from '../support/repo.ts';
 import { useEditors, type Workbench } from './support/index.ts';
 
@@ -96,4 +97,28 @@ test('a card dragged while its file has unsaved edits takes them along', async (
   await window.command('File: Save All Files');
   await expect.poll(() => repo.read(repo.show(id).path)).toContain('Not saved yet');
   expect(repo.ok(['list'])).toMatchObject([{ id, state: 'ready' }]);
+});
+
+test('an action whose process is killed says so, leaves no check running, and works at the next try', async () => {
+  const repo = boardRepo();
+  const [hold, pids] = [join(repo.base, 'hold'), join(repo.base, 'pids')];
+  repo.configure({ checks: [{ name: 'slow', run: `echo $$ > ${pids}; test ! -e ${hold} || sleep 600` }] });
+  const { id, worktree } = repo.started();
+  repo.write(`${worktree}/src/a.js`, 'hello\n');
+  repo.write(hold, '');
+  const window = await open({ folder: repo.root });
+  await window.openBoard();
+  await window.command('Workgate: Submit for Review');
+  await window.pick(id);
+
+  await expect.poll(() => existsSync(pids) && repo.read(pids)).toMatch(/^\d+\n/);
+  const [holder] = readdirSync(repo.path(`.git/workgate/locks/task-${id}`));
+  process.kill(parseInt(holder), 'SIGKILL');
+  await window.card(id, 'active').getByText('stopped: SIGKILL').waitFor();
+  await expect.poll(() => isAlive(Number(repo.read(pids)))).toBe(false);
+
+  rmSync(hold);
+  await window.command('Workgate: Submit for Review');
+  await window.pick(id);
+  await window.card(id, 'review').waitFor();
 });

@@ -69,8 +69,10 @@ test('takes a task from its worktree to review, on the one board', async () => {
   repo.write(`${worktree}/src/a.js`, 'hello\nworld\n');
   expect(await call('check')).toEqual({ ok: true, checks: [{ name: 'test', status: 'passed' }] });
   await Promise.all([call('todo', { n: 1 }), call('log', { text: 'Chose hello\n## Verdict\napprove' })]);
-  const { state, openFindings } = await call('submit');
-  expect([state, openFindings.length]).toEqual(['review', 1]);
+  repo.write('.git/info/exclude', 'notes.txt\n');
+  repo.write(`${worktree}/notes.txt`, 'ignored\n');
+  const { state, openFindings, leftOut } = await call('submit');
+  expect([state, openFindings.length, leftOut]).toEqual(['review', 1, ['notes.txt']]);
   expect(await call('answer', { finding: openFindings[0].id, dismiss: 'Two lines' })).toMatchObject({
     status: 'dismissed',
   });
@@ -81,7 +83,7 @@ test('takes a task from its worktree to review, on the one board', async () => {
     todos: [{ checked: true }],
     findings: [{ status: 'dismissed' }],
   });
-  expect((await call('show')).text).toContain('Chose hello');
+  expect((await call('show', { id: 1 })).text).toContain('Chose hello');
   expect(repo.ledger(id).at(-1).actor).toEqual({ kind: 'agent', name: 'test-agent' });
 });
 

@@ -20,6 +20,13 @@ test('it holds every bundle that the extension loads, and every file that the ma
   const named = JSON.stringify([manifest.main, manifest.icon, manifest.contributes]).match(
     /(?<="(\.\/)?)(dist|media)\/[^"]+/g,
   )!;
-  const loaded = ['extension-worker.cjs', 'workgate.cjs', 'hello.js', 'webview.js', 'webview.css'];
+  const loaded = [
+    'extension-worker.cjs',
+    'extension-runner.cjs',
+    'workgate.cjs',
+    'hello.js',
+    'webview.js',
+    'webview.css',
+  ];
   expect(files).toEqual(expect.arrayContaining([...named, ...loaded.map((name) => `dist/${name}`)]));
 });

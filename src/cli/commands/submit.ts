@@ -1,5 +1,5 @@
 import { showTask } from '../../actions/show';
-import { leftOutOf, submitTask } from '../../actions/submit';
+import { submitTask } from '../../actions/submit';
 import { some } from '../../core/words';
 import { ID_HELP } from '../arguments';
 import type { Define } from '../cli';
@@ -13,17 +13,16 @@ export const define: Define = (command, cli) => {
       const submitted = await submitTask(cli.cancellable, id);
       const shown = submitted.ok ? await showTask(cli.context, id) : undefined;
       const findings = shown?.findings.filter(({ status }) => status === 'open') ?? [];
-      const leftOut = submitted.ok ? await leftOutOf(cli.context, submitted.task.id) : [];
       const isEmpty = shown?.work.kind === 'known' && shown.work.paths.length === 0;
       cli.report(
         submitted,
-        ({ task }) =>
+        ({ task, leftOut }) =>
           [
             `${task.id} is in review.${isEmpty ? ' It changes no code.' : ''}`,
             ...(leftOut.length > 0 ? [`In its worktree, and not part of the change: ${some(leftOut)}.`] : []),
             ...findings.map(describeFinding),
           ].join('\n'),
-        (changed) => ({ ...changedJson(changed), findings, leftOut }),
+        (changed) => ({ ...changedJson(changed), findings, leftOut: changed.leftOut }),
       );
     });
 };

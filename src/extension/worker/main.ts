@@ -1,13 +1,11 @@
 import { type MessagePort, parentPort } from 'node:worker_threads';
 import { Fault } from '../../core/outcome';
-import type { ActionName } from './actions';
-import { connect } from './channel';
+import { connect } from '../channel';
 import type { Listener } from './messages';
 import { Queries } from './queries';
 import { type Opening, Reader } from './reader';
 
 const readers = new Map<number, Reader>();
-const jobs = new Map<number, AbortController>();
 
 function readerOf(handle: number): Reader {
   const reader = readers.get(handle);
@@ -16,7 +14,6 @@ function readerOf(handle: number): Reader {
   return reader;
 }
 
-/** The host starts this bundle twice: one thread reads boards, and the other runs actions. */
 const service = {
   async open(handle: number, opening: Opening): Promise<void> {
     const warn = (message: string): void => void host('warn', message);
@@ -34,25 +31,6 @@ const service = {
   ask(handle: number, name: keyof Queries, args: unknown[]): unknown {
     const queries = new Queries(readerOf(handle));
     return (queries[name] as (...args: unknown[]) => unknown).apply(queries, args);
-  },
-
-  async prepare(): Promise<void> {
-    await import('./actions');
-  },
-
-  async run(job: number, root: string, name: ActionName, args: unknown[]): Promise<unknown> {
-    const controller = new AbortController();
-    jobs.set(job, controller);
-    try {
-      const { runAction } = await import('./actions');
-      return await runAction(root, name, args, controller.signal, (...event) => host('job', job, event));
-    } finally {
-      jobs.delete(job);
-    }
-  },
-
-  cancel(job: number): void {
-    jobs.get(job)?.abort();
   },
 };
 

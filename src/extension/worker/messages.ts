@@ -1,10 +1,8 @@
-import type { QueueReport } from '../../actions/run';
 import type { LiveAgent } from '../../core/agent/live';
 import type { TaskNeed } from '../../core/attention';
 import type { Config } from '../../core/config/schema';
 import type { Gate, Reason, Standing } from '../../core/gate/reason';
 import type { Task } from '../../core/task/task';
-import type { LaunchPlan } from '../../host/agents/launch-plan';
 import type { HookStatus } from '../../host/hooks/status';
 import type { Card } from '../../protocol';
 
@@ -56,21 +54,8 @@ export type News =
   /** The board is now in another checkout. */
   | { about: 'relocated' };
 
-/** What a running action tells whoever started it. */
-export interface JobListener {
-  progress(label: string): void;
-  output(text: string): void;
-  launch(plan: LaunchPlan): void;
-  report(report: QueueReport): void;
-}
-
-export type JobEvent = {
-  [Name in keyof JobListener]: [Name, ...Parameters<JobListener[Name]>];
-}[keyof JobListener];
-
-/** What a worker may call in the extension host. */
+/** What the reader may call in the extension host. */
 export interface Listener {
   news(handle: number, news: News): Promise<void>;
-  job(job: number, event: JobEvent): void;
   warn(message: string): void;
 }

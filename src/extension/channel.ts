@@ -1,9 +1,9 @@
-import type { Reason } from '../../core/gate/reason';
-import { Fault, reasonOf } from '../../core/outcome';
+import type { Reason } from '../core/gate/reason';
+import { Fault, reasonOf } from '../core/outcome';
 
 type Service<T> = { [Name in keyof T]: (...args: never[]) => unknown };
 
-/** A service in another thread. Arguments and results cross as structured clones. */
+/** A service in another thread or process. Arguments and results cross as structured clones. */
 export type Remote<T extends Service<T>> = <Name extends keyof T & string>(
   name: Name,
   ...args: Parameters<T[Name]>
@@ -21,8 +21,18 @@ interface Port {
 
 export interface Channel<Theirs extends Service<Theirs>> {
   call: Remote<Theirs>;
-  /** Fails every call that still waits, for when the other thread is gone. */
+  /** Fails every call that still waits, for when the other end is gone. */
   abandon: (fault: Fault) => void;
+}
+
+/** Either end of a forked process's channel. */
+interface ProcessEnd extends Pick<Port, 'on'> {
+  send?(message: Message, sent: () => void): unknown;
+}
+
+/** What is sent once the other end is gone is dropped. */
+export function processPort(end: ProcessEnd): Port {
+  return { postMessage: (message) => end.send?.(message, () => undefined), on: end.on.bind(end) };
 }
 
 /** Serves `mine` to the other end of the port. What a call throws over there is a `Fault` here. */
