@@ -346,3 +346,24 @@ describe('a test that stays, and can no longer fail or be found', () => {
     expect(renamed(control)).toEqual([]);
   });
 });
+
+describe('what else a change adds', () => {
+  const before = `test('a', () => {\n  expect(f()).toBe(3);\n});\n`;
+  const helper = { path: 'test/helpers.js', before: null, after: 'function check(x) { expect(x).toBe(7); }' };
+  const replaced = (text) => edit('a.test.js', before, ['expect(f()).toBe(3);', text]);
+
+  test('a new helper stands in only for a test that calls it', () => {
+    expect(messages([replaced('check(f());'), helper])).toEqual([]);
+    expect(messages([replaced('console.log(f());'), helper])).toEqual([expect.stringContaining('removed')]);
+    expect(messages([replaced('expect(f()).toBeDefined();'), helper])).toEqual([
+      expect.stringContaining('almost any value'),
+    ]);
+  });
+
+  test('an exact assertion makes up for a loosened one only if it is about the same thing', () => {
+    expect(messages([replaced('expect(f()).toBeDefined(); expect(f().size).toBe(3);')])).toEqual([]);
+    expect(messages([replaced('expect(f()).toBeDefined(); expect(g()).toBe(1);')])).toEqual([
+      expect.stringContaining('almost any value'),
+    ]);
+  });
+});

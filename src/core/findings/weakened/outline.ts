@@ -12,6 +12,10 @@ export interface Assertion {
   key: string;
   /** It asks next to nothing, such as only that a value exists. */
   loose: boolean;
+  /** The names and values in it, without those of the assertion library. */
+  subject: string[];
+  /** For one outside any test: the other names in its file, among which is the function that holds it. */
+  home?: ReadonlySet<string>;
   place: Place;
 }
 
@@ -80,15 +84,27 @@ export function outline(path: string, source: string, dialect: Dialect): Outline
   }
 
   const shared: Assertion[] = [];
+  const home = new Set<string>();
+  const isAsserted = new Array<boolean>(tokens.length);
   for (const span of outermost(dialect.assertions(tokens, chains))) {
-    if (isVacuous(essence(tokens, span))) continue;
+    isAsserted.fill(true, span.from, span.to + 1);
+    const said = essence(tokens, span);
+    if (isVacuous(said)) continue;
     const key = words(span).join(' ');
-    (owners[span.from]?.assertions ?? shared).push({
+    const assertion = {
       key,
       loose: LOOSE.test(key) || UNDEMANDING.test(key),
+      subject: said.flatMap(({ kind, text }) =>
+        kind === 'mark' || CONSTANT.test(text) || LOOSE.test(text) ? [] : text,
+      ),
       place: place(span.from),
-    });
+    };
+    const owner = owners[span.from];
+    if (owner) owner.assertions.push(assertion);
+    else shared.push({ ...assertion, home });
   }
+  for (const [index, { kind, text }] of tokens.entries())
+    if (kind === 'word' && !owners[index] && !isAsserted[index]) home.add(text);
 
   const markers = dialect.skips(tokens, chains).map(({ kind, from, to }) => {
     const covered = [...new Set(owners.slice(from, to + 1))].filter((test) => test !== undefined);

@@ -33,12 +33,19 @@ export function weakenedTests(files: FileVersions[]): Claim[] {
     ...removedTests(removed),
     ...undiscovered(pairs),
     ...[...pairs].flatMap(([old, now]) => {
-      const delegates = [...now.callees].some((callee) => !old.callees.has(callee));
-      const successors = delegates ? [...now.assertions, ...inShared] : now.assertions;
+      const successors = [...now.assertions, ...delegated(old, now, inShared)];
       return lostAssertions(old.assertions, successors, moved, `the test "${old.name}"`);
     }),
     ...lostShared(before.shared, after.shared, moved),
   ];
+}
+
+/** The shared assertions that a test may have come to reach, through a function that it did not call before. */
+function delegated(old: Test, now: Test, shared: Assertion[]): Assertion[] {
+  const names = [...now.callees].flatMap((callee) =>
+    old.callees.has(callee) ? [] : (/[\w$]+$/.exec(callee) ?? []),
+  );
+  return shared.filter(({ home }) => names.some((name) => home?.has(name)));
 }
 
 function outlineAll(files: FileVersions[], side: 'before' | 'after'): Outline {
@@ -115,10 +122,13 @@ function lostAssertions(before: Assertion[], after: Assertion[], moved: Set<stri
     ({ key }) => EXPECTS_ERROR.test(key) && lost.some((old) => old.key.startsWith(`${key} `)),
   );
   if (vaguer) return [claim(vaguer.place, `An assertion in ${where} no longer says which error it expects.`)];
-  const loosened = gained.find(({ loose }) => loose);
-  return loosened && exact(lost).length > exact(gained).length
-    ? [claim(loosened.place, `An assertion in ${where} now holds for almost any value.`)]
-    : [];
+  const isAbout = (loose: Assertion) => (other: Assertion) =>
+    loose.subject.length > 0 && loose.subject.every((word) => other.subject.includes(word));
+  const standsIn = (loose: Assertion): boolean =>
+    exact(lost).length > exact(gained).length ||
+    (exact(lost).some(isAbout(loose)) && !exact(after).some(isAbout(loose)));
+  const loosened = gained.find((assertion) => assertion.loose && standsIn(assertion));
+  return loosened ? [claim(loosened.place, `An assertion in ${where} now holds for almost any value.`)] : [];
 }
 
 /** Assertions in the product's own code are not tests, so only those of test files count. */
