@@ -121,6 +121,20 @@ it('ends, with the reasons, when agents and reviewers get nowhere', () => {
   expect(repo.show(ids[4]).state).toBe('ready');
 });
 
+it('does not launch an agent again that has asked for a person, whatever a reviewer says next', () => {
+  const minor = { severity: 'minor', file: 'src/TASK-001.js', line: 1, quote: 'TASK-001', message: 'A nit.' };
+  const repo = agentRepo({
+    implementer: [`${WORK}; ${SUBMIT}`],
+    reviewer: [{ ...APPROVE, findings: [minor] }],
+  });
+  const id = repo.ready();
+  expect(waits(repo.ok(['run']))).toEqual({ [id]: 'asks-person' });
+  // Its first run, and one launch with three send-backs.
+  expect(repo.calls('implementer')).toHaveLength(5);
+  repo.ok(['run']);
+  expect(repo.calls('implementer')).toHaveLength(5);
+});
+
 it('runs once at a time, can be stopped, and goes on where it stopped', async () => {
   const repo = agentRepo(
     { implementer: [`${WORK}; ${mark('up')}; sleep 600`, SUBMIT], reviewer: [APPROVE] },

@@ -21,7 +21,7 @@ export function failureOf(exitCode: number | null, said: string): Failure {
   const limit = lines.find((line) => LIMIT_WORDS.test(line) && !ABOUT_CODE.test(line));
   const words = (limit ?? lines.at(-1))?.slice(0, MAX_DETAIL);
   if (limit !== undefined || exitCode === LIMIT_EXIT_CODE) {
-    return { status: 'usage-limit', detail: words ?? 'It reached its usage limit.' };
+    return { status: 'usage-limit', detail: words ?? `It exited with code ${LIMIT_EXIT_CODE}.` };
   }
   const how =
     exitCode === null ? 'It was killed' : exitCode === 0 ? 'It failed' : `It exited with code ${exitCode}`;

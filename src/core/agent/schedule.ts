@@ -84,7 +84,9 @@ function wantOf({ subject, agent, noReviewer }: UnderWay, { attempts, began, con
 
   const isOurs = agent !== undefined || (step !== undefined && lastOf(ledger, 'started')?.seat !== undefined);
   if (!isOurs) return tried?.setback ?? step?.why ?? byHand(task);
-  const hasNews = agent !== undefined && Date.parse(verdicts.at(-1)?.at ?? '') > agent.since;
+  // An agent that has asked for a person is not answered by another review.
+  const news = verdicts.findLast(({ actor }) => agent?.status !== 'asks-person' || actor.kind === 'person');
+  const hasNews = agent !== undefined && Date.parse(news?.at ?? '') > agent.since;
   const gaveUp =
     agent && (agent.status === 'asks-person' || (agent.status !== 'finished' && agent.startedAt >= began));
   // An agent that is idle in a terminal with its task in active may be talking with the user.
