@@ -1,11 +1,12 @@
 import { judge } from '../core/gate/judge';
 import { command, type KnownWork, type Subject } from '../core/gate/subject';
 import { lastOf } from '../core/ledger/history';
-import { type Outcome, type Refusal, refuse } from '../core/outcome';
+import { Fault, type Outcome, reasonOf, type Refusal, refuse } from '../core/outcome';
 import { pullRequestText, type PullRequestText } from '../core/pull-request';
 import type { Task } from '../core/task/task';
 import { shellWord, some } from '../core/words';
-import { fetchBranch, isParted, type RemoteBranch, remoteOf, shareBoard } from '../host/board-branch';
+import { fetchBranch, type RemoteBranch, remoteOf } from '../host/board-branch';
+import { isParted } from '../host/parted';
 import { whyNotWritable } from '../host/commit/readiness';
 import { Gh } from '../host/gh';
 import { fetchBase } from '../host/remote';
@@ -13,6 +14,7 @@ import type { Workspace } from '../host/workspace';
 import { mainCheckout, worktreeOf } from '../host/worktrees';
 import type { Context } from './context';
 import { decide } from './decide';
+import { share } from './share';
 import { situationOf, subjectOf } from './situation';
 
 export interface Opened {
@@ -59,7 +61,7 @@ export async function openPullRequest(ctx: Context, ref: string): Promise<Outcom
   const base = await remoteOf(ws, work.base);
   const last = lastOf(ledger, 'pr-opened');
   // The pull request's CI looks for the approval on the remote's board, so that goes first.
-  const shared = isParted(ws) ? await shareBoard(ws) : undefined;
+  const shared = isParted(ws) ? await share(ctx) : undefined;
   if (shared?.ok === false) return shared;
   progress?.(`Pushing ${work.branch}`);
   const { pushCommit } = await import('../host/push');
@@ -68,7 +70,14 @@ export async function openPullRequest(ctx: Context, ref: string): Promise<Outcom
   const warnings = await extraCommits(ws, work, base);
 
   progress?.('Opening the pull request');
-  const { url, isNew } = await new Gh(checkout, signal).draft(work.branch, base.branch, described);
+  const { branch } = work;
+  const { url, isNew } = await new Gh(checkout, signal)
+    .draft(branch, base.branch, described)
+    .catch((error: unknown) => {
+      const { code, message, fix } = reasonOf(error);
+      const byHand = `Or open the pull request by hand: ${command('pr', task, '--print')} gives its text.`;
+      throw new Fault(code, `${branch} is pushed, but has no pull request. ${message}`, `${fix} ${byHand}`);
+    });
   const { code, commit, from } = work;
   const recorded = await decide(ctx, task.id, () =>
     last?.url === url && last.commit === commit
@@ -78,7 +87,7 @@ export async function openPullRequest(ctx: Context, ref: string): Promise<Outcom
           events: [{ type: 'pr-opened', code, commit, from, url }],
         },
   );
-  const after = recorded.ok && isParted(ws) ? await shareBoard(ws) : recorded;
+  const after = recorded.ok && isParted(ws) ? await share(ctx) : recorded;
   if (!after.ok) warnings.push(...after.reasons.map(({ message }) => message));
   return { ok: true, task, url, isNew, warnings };
 }

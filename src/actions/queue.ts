@@ -1,11 +1,11 @@
-import { resolve } from 'node:path';
 import { judge } from '../core/gate/judge';
 import type { Reason } from '../core/gate/reason';
 import { chainsOf, inQueueOrder } from '../core/graph';
 import type { Task } from '../core/task/task';
 import { loadBoard } from '../host/board-files';
+import { namedFolder } from '../host/files';
 import { readLedger } from '../host/ledger-files';
-import { openWorkspace, type Workspace } from '../host/workspace';
+import { openNamedWorkspace, type Workspace } from '../host/workspace';
 import { mainCheckout } from '../host/worktrees';
 import { type Context, moverOf } from './context';
 import { subjectOnPaper } from './situation';
@@ -34,7 +34,7 @@ export function queueOf({ ws, caller }: Pick<Context, 'ws' | 'caller'>, board = 
 /** This board, then those that its config lists under `repositories`, each once. */
 export function allWorkspaces(ws: Workspace): Workspace[] {
   const listed = ws.config.repositories.map((folder) =>
-    openWorkspace(resolve(ws.noGit ? ws.root : mainCheckout(ws), folder)),
+    openNamedWorkspace(namedFolder(ws.noGit ? ws.root : mainCheckout(ws), folder)),
   );
   return [...new Map([ws, ...listed].map((each) => [each.root, each])).values()];
 }

@@ -66,7 +66,7 @@ export async function startTask(
 
   const { top } = await withTaskLock(ctx, task.id, async () => {
     const commit = cut.commit ?? decided.commit ?? `refs/heads/${cut.boardBranch}`;
-    const worktree = worktreeOf(ws, task.id) ?? (await addWorktree(ws, task.id, commit, cut.boardBranch));
+    const worktree = worktreeOf(ws, task.id) ?? (await addWorktree(ws, task, commit, cut.boardBranch));
     if (!worktree.marker.isSetUp) await makeRunnable(ctx, worktree);
     return worktree;
   });

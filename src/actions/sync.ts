@@ -1,14 +1,16 @@
 import type { Reason } from '../core/gate/reason';
-import { lastOf } from '../core/ledger/history';
+import { lastOf, verdictsOf } from '../core/ledger/history';
 import { type Outcome, refuse } from '../core/outcome';
 import type { Task } from '../core/task/task';
-import { isParted, shareBoard, type Shared } from '../host/board-branch';
+import type { Shared } from '../host/board-branch';
+import { isParted } from '../host/parted';
 import { loadBoard } from '../host/board-files';
 import { readLedger } from '../host/ledger-files';
 import { fetchBase } from '../host/remote';
 import { inspectWork } from '../host/work/inspect';
 import type { Context } from './context';
 import { landTask } from './land';
+import { share } from './share';
 
 export interface Synced extends Shared {
   /** Tasks whose pull request was merged, and which are now in done. */
@@ -25,19 +27,23 @@ export async function sync(ctx: Context): Promise<Outcome<Synced>> {
     return refuse('not-parted', 'This board lives on the same branch as the code.', fix);
   }
   progress?.('Exchanging the board');
-  const shared = await shareBoard(ws);
+  const shared = await share(ctx);
   if (!shared.ok) return shared;
   await fetchBase(ws);
 
   const result: Synced = { ...shared, landed: [], held: [] };
   for (const task of loadBoard(ws).tasks('review')) {
     const ledger = readLedger(ws, task.id);
-    const work = lastOf(ledger, 'pr-opened') && (await inspectWork(ws, task, ledger));
-    if (work?.kind !== 'known' || work.landing.kind !== 'present') continue;
+    // A pull request that was opened by hand leaves no record.
+    const isProposed = lastOf(ledger, 'pr-opened') !== undefined;
+    if (!isProposed && verdictsOf(ledger).at(-1)?.verdict !== 'approve') continue;
+    const work = await inspectWork(ws, task, ledger);
+    if (work.kind !== 'known' || work.landing.kind !== 'present') continue;
+    if (!isProposed && (work.branch === undefined || work.paths.length === 0)) continue;
     const landed = await landTask(ctx, task.id);
     if (landed.ok) result.landed.push(landed.task);
     else result.held.push({ task, reasons: landed.reasons });
   }
-  const again = result.landed.length > 0 ? await shareBoard(ws) : shared;
+  const again = result.landed.length > 0 ? await share(ctx) : shared;
   return again.ok ? { ...result, ok: true, sent: shared.sent || again.sent } : again;
 }

@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { Fault, reasonOf } from '../core/outcome';
 import { hasPlan } from '../host/commit/pending';
 import { errorCode } from '../host/files';
+import { requireOwnBoard } from '../host/parted';
 import { Cli, type Group } from './cli';
 import { agents } from './groups/agents';
 import { board, judgments } from './groups/board';
@@ -11,6 +12,9 @@ import { project } from './groups/project';
 import { seat } from './groups/seat';
 
 const GROUPS: Group[] = [project, board, agents, judgments, seat, enforce];
+
+/** Commands that work, or report for themselves, where a parted board is not checked out. */
+const FIND_THEIR_BOARD = ['init', 'audit', 'pulse', 'mcp'];
 
 async function programFor(args: readonly string[], cli: Cli): Promise<Command> {
   const program = new Command('workgate')
@@ -30,8 +34,10 @@ async function programFor(args: readonly string[], cli: Cli): Promise<Command> {
   }
   return program.hook('preAction', async (_program, command) => {
     // A git hook runs while git holds the very locks that recovery needs.
-    if (command.name() === 'hook' || command.parent?.name() === 'hook' || !hasPlan(cli.context.ws)) return;
-    await (await import('../host/commit/write')).settle(cli.context.ws);
+    if (command.name() === 'hook' || command.parent?.name() === 'hook') return;
+    const { ws } = cli.context;
+    if (!FIND_THEIR_BOARD.includes(command.name())) await requireOwnBoard(ws);
+    if (hasPlan(ws)) await (await import('../host/commit/write')).settle(ws);
   });
 }
 

@@ -41,6 +41,11 @@ export function stateOfPath(path: string): State | undefined {
   return TASK_PATH.exec(path)?.[1] as State | undefined;
 }
 
+/** Tasks, ledgers and the roadmap. The board has its own of these, so a task branch's copies are no loss. */
+export function isKeptByBoard(path: string): boolean {
+  return stateOfPath(path) !== undefined || path.startsWith(`${LEDGER_DIR}/`) || path === ROADMAP_PATH;
+}
+
 /** Where a task file goes in another state. Its name and subfolder stay. */
 export function pathIn(path: string, state: State): string {
   return path.replace(/^work\/[^/]+/, `${WORK_DIR}/${state}`);

@@ -41,16 +41,25 @@ export function namesDependencies(path: string): boolean {
   );
 }
 
-/** Whether an untracked path looks like installed dependencies or a tool's own files. */
+const INSTALLED = /(^|\/)(node_modules|vendor|venv|Pods|deps|__pycache__|[^/]+\.egg-info)(\/|$)/;
+const BUILT =
+  /(^|\/)(dist|build|out|target|bin|obj|coverage|htmlcov|te?mp|logs?|test-results|[\w-]+-report)\/|\.(pyc|o|so|class|log|map|lock|tsbuildinfo|tgz|vsix)$/;
+/** Other hidden names may be anything: secrets, notes, a local database. */
+const HIDDEN_BY_TOOLS = [
+  '[\\w-]*cache|turbo|nx|next|nuxt|output|svelte-kit|astro|angular|docusaurus|expo|vite|vscode-test|nyc_output',
+  'yarn|pnp\\.[\\w.]+|pnpm-store|npm|husky|venv|eggs|tox|nox|hypothesis|coverage[\\w.]*|bundle|gradle|kotlin',
+  'dart_tool|build|stack-work|DS_Store|claude|codex|gemini|aider[\\w.]*',
+];
+const TOOLS_OWN = new RegExp(`(^|/)\\.(${HIDDEN_BY_TOOLS.join('|')})(/|$)`);
+
+/** Whether a path that `setup` made looks like installed dependencies or a tool's own files. */
 export function isDependencyPath(path: string): boolean {
-  return /(^|\/)(\.[^/]+|node_modules|vendor|venv|Pods|deps|__pycache__|[^/]+\.egg-info)(\/|$)/.test(path);
+  return INSTALLED.test(path) || /(^|\/)\./.test(path);
 }
 
 /** Whether an ignored path looks like something that a tool makes again. */
 export function isDisposable(path: string): boolean {
-  const built =
-    /(^|\/)(dist|build|out|target|bin|obj|coverage|htmlcov|te?mp|logs?|test-results|[\w-]+-report)\/|\.(pyc|o|so|class|log|map|lock|tsbuildinfo|tgz|vsix)$/;
-  return built.test(path) || (isDependencyPath(path) && !/(^|\/)\.env[^/]*$/.test(path));
+  return [INSTALLED, BUILT, TOOLS_OWN].some((pattern) => pattern.test(path));
 }
 
 /**

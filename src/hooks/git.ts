@@ -42,6 +42,6 @@ function wayBack(ws: Workspace, { branch, to }: RefUpdate): string[] {
   if (branchIn(checkout) !== branch) return [stays];
   return [
     `${stays} If this was a commit, your changes are as you left them.`,
-    `A merge, cherry-pick or reset has already changed your files. To get back, run \`git read-tree -m -u ${to.slice(0, 12)} HEAD\`.`,
+    `If it was a merge, cherry-pick or reset, git has already changed your files. To get back, run \`git read-tree -m -u ${to.slice(0, 12)} HEAD\`.`,
   ];
 }

@@ -7,9 +7,11 @@ import { openDesk } from './commit/readiness';
 import { withBoardLock } from './commit/write';
 import { namesIn } from './files';
 import { gitFault } from './git';
-import { branchIn } from './place';
+import { isParted, knownBoardBranch } from './parted';
+import { branchIn, linkedCheckouts } from './place';
 import { openWorkspace, type Workspace } from './workspace';
-import { mainCheckout, taskWorktrees, worktreeCommand, worktreesFolder } from './worktrees';
+import { relink } from './worktree-links';
+import { mainCheckout, strayFolderOf, taskWorktrees, worktreeCommand, worktreesFolder } from './worktrees';
 
 const BOARD_FOLDER = '_board';
 const LOCAL = `refs/heads/${BOARD_BRANCH}`;
@@ -34,24 +36,9 @@ export async function remoteOf({ git }: Workspace, base: string): Promise<Remote
   return { remote, branch: named === undefined ? base : base.slice(named.length + 1) };
 }
 
-export function isParted(ws: Workspace): boolean {
-  return branchIn(ws.repository) === BOARD_BRANCH;
-}
-
 /** The checkout with the repository's own files, of which a board on its own branch has none. */
 export function codeCheckout(ws: Workspace): string {
   return !ws.noGit && isParted(ws) ? mainCheckout(ws) : ws.root;
-}
-
-/** The board branch that this clone knows of, its own before a remote's. */
-export async function knownBoardBranch({ git }: Workspace): Promise<string | undefined> {
-  const refs = await git.text([
-    'for-each-ref',
-    '--format=%(refname)',
-    LOCAL,
-    `refs/remotes/*/${BOARD_BRANCH}`,
-  ]);
-  return refs.split('\n')[0] || undefined;
 }
 
 /** The tip of a remote's branch, fetched now; undefined if it has no such branch. Throws if it cannot be reached. */
@@ -70,6 +57,12 @@ export async function fetchBranch(
  * of the board that this checkout has.
  */
 export async function partBoard(ws: Workspace): Promise<Workspace> {
+  for (const linked of linkedCheckouts(ws.repository.commonDir)) {
+    const stray = branchIn(linked) === BOARD_BRANCH ? strayFolderOf(ws, linked) : undefined;
+    if (stray === undefined) continue;
+    relink(linked, stray);
+    return openWorkspace(stray);
+  }
   const folder = join(worktreesFolder(ws), BOARD_FOLDER);
   const running = taskWorktrees(ws).map(({ marker }) => marker.task);
   const known = await knownBoardBranch(ws);

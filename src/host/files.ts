@@ -8,7 +8,8 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { Fault } from '../core/outcome';
 
 export function errorCode(error: unknown): string | undefined {
@@ -31,6 +32,16 @@ export function readText(file: string): string | undefined {
 
 export function namesIn(folder: string): string[] {
   return ifExists(() => readdirSync(folder)) ?? [];
+}
+
+/** Whether two paths lead to the same thing, which exists. */
+export function isSamePlace(a: string, b: string): boolean {
+  return ifExists(() => realpathSync.native(a) === realpathSync.native(b)) ?? false;
+}
+
+/** A folder as a config names it, where no shell has expanded a leading `~`. */
+export function namedFolder(from: string, path: string): string {
+  return resolve(from, path.replace(/^~(?=$|[/\\])/, homedir));
 }
 
 /** The absolute form of a path that is to be written. Throws if a link or a `..` leads it out of `root`. */

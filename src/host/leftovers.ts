@@ -40,7 +40,7 @@ export async function commitLeftovers(worktree: TaskWorktree, message: string): 
   const { top, marker } = worktree;
   const [git, operation] = [new Git(top), operationIn(worktree)];
   const paths = await uncommittedIn(top, marker.provided);
-  const elsewhere = offBranch(worktree);
+  const elsewhere = await offBranch(worktree);
   const reasons = elsewhere ? [elsewhere] : await uncommittable(worktree, paths);
   if (reasons.length > 0) return { ok: false, reasons };
   if (paths.length === 0 && operation === undefined) return undefined;

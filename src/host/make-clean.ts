@@ -5,6 +5,7 @@ import { onlyInstalls } from '../core/setup/installs';
 import { readText, remove, writeAtomically } from './files';
 import { Git } from './git';
 import type { Checkout } from './place';
+import { runProcess } from './process';
 import { setUp, type Watching } from './setup';
 import { topOf, treeDigest } from './work/trees';
 import type { Workspace } from './workspace';
@@ -53,7 +54,12 @@ export async function makeClean(ws: Workspace, { top, gitDir }: Checkout, watchi
   if (!isCurrent) remove(stamp);
 
   const kept = [...last.paths.map(asPattern), ...ws.config.checkCaches];
-  await git.bytes(['clean', '--quiet', '-ffdx', ...kept.map((pattern) => `--exclude=${pattern}`)]);
+  const clean = ['clean', '--quiet', '-ffdx', ...kept.map((pattern) => `--exclude=${pattern}`)];
+  if ((await git.attempt(clean)).code !== 0) {
+    // Some tools, such as Go, leave folders that their owner may not write to.
+    await runProcess(['chmod', '-R', 'u+rwX', '.'], { cwd: top });
+    await git.bytes(clean);
+  }
   await copyIncluded(ws, top);
   if (isCurrent) return;
 

@@ -3,7 +3,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { BOARD_BRANCH, WORK_DIR } from '../core/paths';
 import { STATES } from '../core/task/task';
-import { ifExists, namesIn, readText, writeAtomically } from './files';
+import { ifExists, isSamePlace, namesIn, readText, writeAtomically } from './files';
 
 export interface Checkout {
   top: string;
@@ -22,6 +22,8 @@ export interface Marker {
   /** Those of them that came from the user's own checkout, and may be secrets. */
   included: string[];
   isSetUp: boolean;
+  /** The name of the task's file, which tells it from another clone's task of the same id. */
+  file?: string;
 }
 
 export interface Place {
@@ -39,19 +41,17 @@ function* upwards(folder: string): Generator<string> {
   for (let at = resolve(folder), last = ''; at !== last; last = at, at = dirname(at)) yield at;
 }
 
-export function checkoutAt(top: string): Checkout | undefined {
+/** The git directory that a folder's `.git` is or names, which need not exist. */
+export function gitDirOf(top: string): string | undefined {
   const dotGit = join(top, '.git');
   const stats = ifExists(() => statSync(dotGit, { throwIfNoEntry: false }));
-  if (!stats) return undefined;
-  const gitDir = stats.isDirectory()
-    ? dotGit
-    : resolve(
-        top,
-        readText(dotGit)
-          ?.replace(/^gitdir:/, '')
-          .trim() ?? '',
-      );
-  if (!existsSync(join(gitDir, 'HEAD'))) return undefined;
+  if (!stats || stats.isDirectory()) return stats && dotGit;
+  return resolve(top, (readText(dotGit) ?? '').replace(/^gitdir:/, '').trim());
+}
+
+export function checkoutAt(top: string): Checkout | undefined {
+  const gitDir = gitDirOf(top);
+  if (gitDir === undefined || !existsSync(join(gitDir, 'HEAD'))) return undefined;
   return { top, gitDir, commonDir: resolve(gitDir, readText(join(gitDir, 'commondir'))?.trim() ?? '.') };
 }
 
@@ -71,6 +71,12 @@ export function linkedCheckouts(commonDir: string): Checkout[] {
     const dotGit = readText(join(gitDir, 'gitdir'))?.trim();
     return dotGit ? { top: dirname(resolve(gitDir, dotGit)), gitDir, commonDir } : [];
   });
+}
+
+/** Whether a linked worktree is where git last saw it, and belongs to this repository and not to a copy. */
+export function isIntact({ top, gitDir }: Checkout): boolean {
+  const named = gitDirOf(top);
+  return named !== undefined && isSamePlace(named, gitDir);
 }
 
 /** Undefined when HEAD is detached. */
@@ -94,12 +100,17 @@ export function hasBoard(folder: string): boolean {
 /** There is one board, whichever checkout of the repository a command runs in. */
 function boardCheckout(here: Checkout, marker: Marker | undefined): Checkout {
   const parted = linkedCheckouts(here.commonDir).find(
-    (linked) => branchIn(linked) === BOARD_BRANCH && existsSync(linked.top),
+    (linked) => branchIn(linked) === BOARD_BRANCH && isIntact(linked),
   );
   const main = basename(here.commonDir) === '.git' ? checkoutAt(dirname(here.commonDir)) : undefined;
-  return (
-    parted ?? (marker && checkoutAt(marker.board)) ?? (main && (marker || hasBoard(main.top)) ? main : here)
-  );
+  const noted = marker && checkoutAt(marker.board);
+  if (parted) return parted;
+  if (noted && isSamePlace(noted.commonDir, here.commonDir)) return noted;
+  return main && (marker || hasBoard(main.top)) ? main : here;
+}
+
+export function withoutGit(root: string): Place {
+  return { root, here: root, hereTask: undefined, repository: undefined };
 }
 
 export function findPlace(folder: string): Place {
@@ -107,13 +118,6 @@ export function findPlace(folder: string): Place {
   // A board that git cannot keep is still shown: one with no repository, or below the top of its own.
   const strayBelow = (top: string): string | undefined =>
     [...upwards(start)].find((above) => above.length > top.length && hasBoard(above));
-  const withoutGit = (root: string): Place => ({
-    root,
-    here: root,
-    hereTask: undefined,
-    repository: undefined,
-  });
-
   const here = checkoutOf(start);
   if (!here) return withoutGit(strayBelow('') ?? start);
   const marker = readMarker(here);

@@ -1,4 +1,4 @@
-import { constants, readdirSync, readFileSync } from 'node:fs';
+import { constants, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Fault } from '../core/outcome';
 import { stateOfPath, WORK_DIR } from '../core/paths';
@@ -46,10 +46,16 @@ export function readTaskText(root: string, path: string): string | Problem | und
 }
 
 export function requireBoard(root: string): void {
+  if (!existsSync(root))
+    throw new Fault(
+      'no-board',
+      `${root} does not exist.`,
+      'Correct the path, on the command line or under "repositories" in the config.',
+    );
   if (!hasBoard(root))
     throw new Fault(
       'no-board',
       `There is no work/ board in ${root}.`,
-      'Run `workgate init`. It creates one, or joins the one that the remote has on a branch of its own.',
+      'Run `workgate init`. It creates one, or joins the one that the remote has on a branch of its own. If work/ was deleted, `git restore work` brings it back.',
     );
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseConfig } from '../core/config/parse';
 import type { Config } from '../core/config/schema';
@@ -5,7 +6,7 @@ import { Fault } from '../core/outcome';
 import { CONFIG_PATH } from '../core/paths';
 import { readText } from './files';
 import { Git } from './git';
-import { type Checkout, checkoutOf, findPlace, type Place, stateDirOf } from './place';
+import { type Checkout, checkoutOf, findPlace, gitDirOf, type Place, stateDirOf, withoutGit } from './place';
 
 /** A board's checkout, as seen from some folder. Opening one starts no process, and it never goes stale. */
 export class Workspace {
@@ -25,7 +26,13 @@ export class Workspace {
   /** Why git cannot keep this board, if it cannot. It can still be read; `repository` and `git` throw this. */
   get noGit(): Fault | undefined {
     if (this.checkout) return undefined;
-    const outer = checkoutOf(this.root);
+    const [outer, named] = [checkoutOf(this.root), gitDirOf(this.root)];
+    if (!outer && named !== undefined && !existsSync(named))
+      return new Fault(
+        'no-git',
+        `${this.root} is a worktree of a repository that has moved or gone: ${named} does not exist.`,
+        'If it has moved, run `workgate doctor --fix` there.',
+      );
     return outer
       ? new Fault(
           'no-git',
@@ -77,4 +84,9 @@ export class Workspace {
 
 export function openWorkspace(folder: string): Workspace {
   return new Workspace(findPlace(folder));
+}
+
+/** For a folder that a user named. A mistyped one has no board, and does not stand for the repository around it. */
+export function openNamedWorkspace(folder: string): Workspace {
+  return existsSync(folder) ? openWorkspace(folder) : new Workspace(withoutGit(folder));
 }

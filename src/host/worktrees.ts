@@ -1,17 +1,28 @@
 import { cpSync, existsSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import type { Reason } from '../core/gate/reason';
 import { Fault } from '../core/outcome';
 import { branchOf, idSegment, savedRefOf } from '../core/paths';
 import { looseId, numberOf } from '../core/task/ids';
+import type { TaskHead } from '../core/task/task';
 import { some } from '../core/words';
 import { forgetAgent, readAgent } from './agents/live';
-import { inside, namesIn } from './files';
+import { inside, namedFolder, namesIn, remove } from './files';
 import { Git } from './git';
 import { onlyCopiesIn } from './inner-repositories';
 import { withLock } from './lock';
-import { type Checkout, checkoutAt, linkedCheckouts, type Marker, readMarker, writeMarker } from './place';
+import {
+  type Checkout,
+  checkoutAt,
+  isIntact,
+  linkedCheckouts,
+  type Marker,
+  readMarker,
+  writeMarker,
+} from './place';
 import { unsavedIn } from './uncommitted';
 import type { Workspace } from './workspace';
+import { findStray } from './worktree-links';
 
 export interface TaskWorktree extends Checkout {
   marker: Marker;
@@ -24,7 +35,7 @@ export function mainCheckout({ repository, root }: Workspace): string {
 
 export function worktreesFolder(ws: Workspace): string {
   const main = mainCheckout(ws);
-  return resolve(main, ws.config.worktrees ?? `../${basename(main)}.worktrees`);
+  return namedFolder(main, ws.config.worktrees ?? `../${basename(main)}.worktrees`);
 }
 
 /** Every worktree that Workgate made for a task. Its folder may have been deleted by hand. */
@@ -42,9 +53,9 @@ export function markerOf(ws: Workspace, ref: string): Marker | undefined {
   )?.marker;
 }
 
-/** Undefined if the task has none, or its folder is gone. */
+/** Undefined if the task has none, or its folder is gone or has moved. */
 export function worktreeOf(ws: Workspace, id: string): TaskWorktree | undefined {
-  return taskWorktrees(ws).find(({ marker, top }) => marker.task === id && checkoutAt(top) !== undefined);
+  return taskWorktrees(ws).find((worktree) => worktree.marker.task === id && isIntact(worktree));
 }
 
 /** Git's `worktree` commands trip over one another's half-made entries. */
@@ -52,32 +63,59 @@ export function worktreeCommand(ws: Workspace, args: string[]): Promise<string> 
   return withLock(ws.stateDir, 'worktrees', () => ws.git.text(['worktree', ...args]));
 }
 
-/** Where a task's worktree goes. Throws if something else is there. */
+/** Where a worktree lies that git has lost track of, because it or the repository was moved or copied. */
+export function strayFolderOf(ws: Workspace, linked: Checkout): string | undefined {
+  return findStray(linked, [linked.top, join(worktreesFolder(ws), basename(linked.top)), ws.here]);
+}
+
+/** Why a task's worktree cannot be used, if it is such a one. */
+export function whyStray(ws: Workspace, id: string): Reason | undefined {
+  const known = taskWorktrees(ws).find(({ marker }) => marker.task === id);
+  const folder = known && strayFolderOf(ws, known);
+  if (folder === undefined) return undefined;
+  const message = `Git has lost track of the worktree of ${id}, ${folder}, because a folder was moved or copied.`;
+  return { code: 'worktree-moved', message, fix: 'Run `workgate doctor --fix`.' };
+}
+
+/** Removes a task's worktree, whatever it holds. Of one that is not in its place, only git's entry goes. */
+export async function removeWorktree(ws: Workspace, id: string): Promise<void> {
+  for (const worktree of taskWorktrees(ws).filter(({ marker }) => marker.task === id)) {
+    if (isIntact(worktree)) await worktreeCommand(ws, ['remove', '--force', worktree.top]);
+    else await withLock(ws.stateDir, 'worktrees', () => remove(worktree.gitDir));
+  }
+}
+
+/** Where a task's worktree goes. Throws if it has one that went astray, or if something else is there. */
 export function freeFolderFor(ws: Workspace, id: string): string {
-  const folder = join(worktreesFolder(ws), idSegment(id));
+  const [folder, stray] = [join(worktreesFolder(ws), idSegment(id)), whyStray(ws, id)];
+  if (stray) throw new Fault(stray.code, stray.message, stray.fix);
   if (namesIn(folder).length === 0 || checkoutAt(folder)?.commonDir === ws.repository.commonDir)
     return folder;
   throw new Fault(
     'folder-taken',
     `${folder} exists, and is not a worktree of this repository.`,
-    movedWorktree(ws, id)
-      ? 'If it was moved here, run `workgate doctor --fix`.'
-      : 'Move it away, or set "worktrees" in the config to another folder.',
+    'Move it away, or set "worktrees" in the config to another folder.',
   );
+}
+
+/** Git locks a worktree while it fills it, and writes its index last. */
+function isHalfMade({ gitDir }: Checkout): boolean {
+  return existsSync(join(gitDir, 'locked')) && !existsSync(join(gitDir, 'index'));
 }
 
 /** Makes a task's worktree, and its branch at `commit` if there is none. Safe to repeat after a crash. */
 export async function addWorktree(
   ws: Workspace,
-  id: string,
+  task: Pick<TaskHead, 'id' | 'path'>,
   commit: string,
   boardBranch: string,
 ): Promise<TaskWorktree> {
+  const { id, path } = task;
   const [folder, branch] = [freeFolderFor(ws, id), branchOf(id)];
+  const found = checkoutAt(folder);
+  if (found && isHalfMade(found)) await worktreeCommand(ws, ['remove', '--force', '--force', folder]);
   if (!checkoutAt(folder)) {
-    for (const { top, marker } of taskWorktrees(ws)) {
-      if (marker.task === id) await worktreeCommand(ws, ['remove', '--force', top]);
-    }
+    await removeWorktree(ws, id);
     const [tip] = await ws.git.commits([`refs/heads/${branch}`]);
     await worktreeCommand(ws, [
       'add',
@@ -86,7 +124,8 @@ export async function addWorktree(
     ]);
   }
   const checkout = checkoutAt(folder) as Checkout;
-  const marker = { task: id, board: ws.root, boardBranch, provided: {}, included: [], isSetUp: false };
+  const bare = { provided: {}, included: [], isSetUp: false };
+  const marker = { task: id, file: basename(path), board: ws.root, boardBranch, ...bare };
   writeMarker(checkout, marker);
   return { ...checkout, marker };
 }
@@ -108,18 +147,11 @@ export async function copyIncluded(ws: Workspace, folder: string): Promise<strin
   return paths;
 }
 
-/** Where a task's worktree lies if it was moved along with the repository, which git does not follow by itself. */
-export function movedWorktree(ws: Workspace, id: string): string | undefined {
-  const folder = join(worktreesFolder(ws), idSegment(id));
-  const isKnown = taskWorktrees(ws).some(({ marker }) => marker.task === id);
-  return isKnown && !worktreeOf(ws, id) && existsSync(join(folder, '.git')) ? folder : undefined;
-}
-
 /** What removing a task's worktree would lose or disturb, in words. Undefined if nothing. */
 export async function whyKept(ws: Workspace, id: string): Promise<string | undefined> {
   if (readAgent(ws.stateDir, id)?.running) return 'its agent is still running';
   const worktree = worktreeOf(ws, id);
-  if (!worktree) return undefined;
+  if (!worktree) return whyStray(ws, id) && 'git has lost track of it';
   const [[head, tip], unsaved, onlyCopies] = await Promise.all([
     new Git(worktree.top).commits(['HEAD', `refs/heads/${branchOf(id)}`]),
     unsavedIn(worktree),
@@ -139,9 +171,7 @@ export async function retire(ws: Workspace, id: string): Promise<string | undefi
   if (tip !== undefined) await ws.git.bytes(['update-ref', '--create-reflog', savedRefOf(id), tip]);
   const why = await whyKept(ws, id);
   if (why !== undefined) return why;
-  for (const { top, marker } of taskWorktrees(ws)) {
-    if (marker.task === id) await worktreeCommand(ws, ['remove', '--force', top]);
-  }
+  await removeWorktree(ws, id);
   // Refused, rightly, if the user has the branch checked out somewhere else.
   if (tip !== undefined) await ws.git.attempt(['branch', '--quiet', '-D', branchOf(id)]);
   forgetAgent(ws.stateDir, id);

@@ -8,6 +8,7 @@ import { reasonOf, type Outcome } from '../core/outcome';
 import { hasPlan } from '../host/commit/pending';
 import { settle } from '../host/commit/write';
 import { ownTask } from '../host/guard-scene';
+import { requireOwnBoard } from '../host/parted';
 import { openWorkspace } from '../host/workspace';
 import { TOOLS, type Tool, type ToolContext } from './tools';
 
@@ -25,6 +26,7 @@ async function call(
 ): Promise<CallToolResult> {
   try {
     const ws = openWorkspace(process.cwd());
+    await requireOwnBoard(ws);
     if (hasPlan(ws)) await settle(ws);
     const task = ownTask(ws.hereTask);
     return resultOf(await tool.run({ ...given, ws, task }, input as never));

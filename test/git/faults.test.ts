@@ -131,15 +131,33 @@ test('a lock is waited for while its holder lives, and taken over when it dies',
   expect((await move.done).code).toBe(0);
 });
 
-test('a read-only folder is refused before anything changes, and a read-only file is no obstacle', () => {
-  const repo = boardRepo();
-  const { id, path } = repo.ok(['new', 'A', '--criterion', 'it works']);
-  // Root may write anywhere, so the CLI gives that up.
+/** Root may write anywhere, so the CLI gives that up. */
+function withoutRoot(repo) {
   cpSync(CLI, repo.path('../workgate.cjs'));
   repo.write('../demote.cjs', 'if (process.getuid() === 0) process.setuid(65534);');
   if (process.getuid!() === 0) repo.run(['chown', '-R', '65534', repo.base]);
-  const cli = (...args: string[]) =>
+  return (...args: string[]) =>
     repo.run([process.execPath, '-r', '../demote.cjs', '../workgate.cjs', ...args]);
+}
+
+test("a check that leaves a read-only folder does not hold up the next task's", () => {
+  const repo = boardRepo({
+    checks: [{ name: 'test', run: 'mkdir cache && touch cache/x && chmod a-w cache' }],
+  });
+  const tasks = ['a', 'b'].map((name) => {
+    const { id, worktree } = repo.started(name, '--scope', name);
+    repo.commit({ [name]: '' }, worktree);
+    return id;
+  });
+  const cli = withoutRoot(repo);
+  expect(tasks.map((id) => cli('submit', id).code)).toEqual([0, 0]);
+  repo.run(['chmod', '-R', 'u+w', repo.base]);
+});
+
+test('a read-only folder is refused before anything changes, and a read-only file is no obstacle', () => {
+  const repo = boardRepo();
+  const { id, path } = repo.ok(['new', 'A', '--criterion', 'it works']);
+  const cli = withoutRoot(repo);
 
   chmodSync(repo.path(path), 0o444);
   chmodSync(repo.path('work/backlog'), 0o555);

@@ -119,20 +119,6 @@ test('conflict markers stop a submit once they are added, and are a finding once
   expect(repo.read('a.js')).toBe('both\n');
 });
 
-test('a worktree that moved with its repository shuts the gate, and doctor finds it with its edits', () => {
-  const outer = plainRepo();
-  const repo = boardRepo().clone('x');
-  const { id, worktree } = repo.started();
-  repo.write(`${worktree}/a.js`, 'kept');
-  for (const name of ['x', 'x.worktrees']) renameSync(join(repo.base, name), join(outer.base, name));
-
-  const moved = new Repo(outer.base, join(outer.base, 'x'));
-  expect(moved.refused(['submit', id])).toEqual(['worktree-moved']);
-  expect(moved.cli(['doctor', '--fix']).text).toContain(`the worktree of ${id} is at`);
-  land(moved, id);
-  expect(moved.read('a.js')).toBe('kept');
-});
-
 test('a task in the checkout answers for what it must not touch, but not for what other tasks land', () => {
   const repo = boardRepo({});
   const id = repo.task('In place', '--scope', 'src/**');
@@ -194,9 +180,11 @@ describe('a file that .worktreeinclude copied', () => {
 
 test.each([
   ['src/lib/helper.js', ['src/lib/']],
+  ['.data/db.sqlite', ['.data/']],
   ['dist/helper.js', []],
+  ['.pytest_cache/v', []],
 ])('an ignored %s is named at submit, and keeps the worktree, unless a tool made it', (path, leftOut) => {
-  const repo = boardRepo({}, { '.gitignore': 'lib/\ndist/\n' });
+  const repo = boardRepo({}, { '.gitignore': 'lib/\ndist/\n.data/\n.pytest_cache/\n' });
   const { id, worktree } = repo.started();
   for (const each of [path, 'src/a.js']) repo.write(join(worktree, each), '');
   expect(repo.ok(['submit', id]).leftOut).toEqual(leftOut);
@@ -220,4 +208,34 @@ test.runIf(process.platform === 'linux')('a file name that is not UTF-8 is refus
   repo.git('-C', worktree, 'add', '-A');
   repo.git('-C', worktree, 'commit', '-qm', 'Add it');
   repo.ok(['submit', id]);
+});
+
+test.each([
+  ['a file where the user has an ignored folder', 'data', 'data/dev.db'],
+  ['a folder where the user has an ignored file', 'data/default', 'data'],
+])('landing %s is a clash', (_, theirs, mine) => {
+  const repo = boardRepo();
+  const { id } = repo.approved({ [theirs]: 'task' });
+  repo.write('.git/info/exclude', 'data\n');
+  repo.write(mine, 'precious');
+  expect([repo.refused(['move', id, 'done']), repo.read(mine)]).toEqual([['clash'], 'precious']);
+  rmSync(repo.path('data'), { recursive: true });
+  repo.ok(['move', id, 'done']);
+});
+
+test('tracked files and folders may trade places', () => {
+  const repo = boardRepo({}, { 'a/inner': 'old', b: 'old' });
+  const { id, worktree } = repo.started();
+  for (const path of ['a', 'b']) rmSync(join(worktree, path), { recursive: true });
+  for (const path of ['a', 'b/inner']) repo.write(join(worktree, path), 'new');
+  land(repo, id);
+  expect([repo.read('a'), repo.read('b/inner')]).toEqual(['new', 'new']);
+});
+
+test('a file that a branch keeps in work/ is named, since it would not land', () => {
+  const repo = boardRepo();
+  const { id, worktree } = repo.approved({ 'a.js': '', 'work/notes/design.txt': 'plans' });
+  expect(repo.cli(['move', id, 'done']).stderr).toContain('work/notes/design.txt');
+  repo.commit({ 'work/notes/design.txt': null }, worktree);
+  repo.ok(['move', id, 'done']);
 });

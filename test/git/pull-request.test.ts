@@ -1,8 +1,8 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fakeGh, protectedRemote } from '../support/github';
-import { boardRepo, plainRepo } from '../support/repo';
+import { boardRepo, plainRepo, Repo } from '../support/repo';
 
 const CHECKS = { checks: [{ name: 'unit', run: 'true' }] };
 
@@ -186,6 +186,74 @@ describe('a protected main', () => {
     repo.ok(['sync']);
     expect(repo.show(id).state).toBe('done');
     repo.ok(['gate']);
+  });
+
+  test('a pull request that was opened by hand completes its task too', () => {
+    const { repo, remote, gh } = team();
+    const { id } = repo.approved();
+    gh.set({ loggedOut: true });
+    expect(repo.cli(['move', id, 'done']).stderr).toContain(`workgate/${id} is pushed`);
+    expect(repo.ok(['sync']).landed).toEqual([]);
+    remote.merge(`workgate/${id}`);
+    expect(repo.ok(['sync']).landed).toEqual([id]);
+  });
+
+  test('a log line that waits for a commit goes along, also on a task that a teammate moved', () => {
+    const { repo, join: addClone } = team();
+    const id = repo.task('Shared', '--scope', 'src/**');
+    repo.ok(['sync']);
+    const mate = addClone();
+    repo.ok(['log', id, 'Worth keeping']);
+    mate.ok(['move', id, 'ready']);
+    mate.ok(['sync']);
+    repo.ok(['sync']);
+    mate.ok(['sync']);
+    expect(mate.cli(['show', id]).stdout).toMatch(/ready[^]*Worth keeping/);
+  });
+
+  test('of two tasks with one id, the one whose branch is not pushed is renumbered, in its own clone', () => {
+    const { repo, gh, join: addClone } = team();
+    const mate = addClone();
+    const mine = repo.started('Mine', '--scope', 'mine.js');
+    repo.commit({ 'mine.js': '' }, mine.worktree);
+    repo.ok(['submit', mine.id]);
+    repo.verdict(mine.id);
+    const theirs = mate.approved({ 'theirs.js': '' });
+    expect(mate.refused(['move', theirs.id, 'done'])).toEqual(['not-merged']);
+    repo.ok(['sync']);
+    mate.ok(['sync']);
+
+    expect(mate.cli(['doctor', '--fix']).text).toContain('is in another clone');
+    expect(repo.cli(['doctor', '--fix']).text).toContain('renumber TASK-001-mine.md to TASK-002');
+    expect(repo.refused(['move', 'TASK-002', 'done'])).toEqual(['not-merged']);
+    repo.git('fetch', '-q');
+    expect(
+      gh
+        .pulls()
+        .map(({ headRefName }) => repo.git('diff', '--name-only', `origin/main...origin/${headRefName}`))
+        .sort(),
+    ).toEqual(['mine.js', 'theirs.js']);
+  });
+
+  test("without the board's worktree, commands refuse the copy on main until init brings it back", () => {
+    const before = boardRepo(CHECKS);
+    before.task('Old');
+    const { repo, board } = team(before);
+    repo.task('New');
+    const head = repo.git('rev-parse', 'HEAD');
+    rmSync(board, { recursive: true });
+    for (const args of [['list'], ['new', 'Astray']])
+      expect(repo.cli([...args, '--json']).codes).toEqual(['no-board']);
+    expect(repo.git('rev-parse', 'HEAD')).toBe(head);
+    repo.ok(['init']);
+    expect(repo.ok(['list'])).toHaveLength(2);
+
+    repo.ok(['log', '2', 'Not committed']);
+    renameSync(repo.root, join(repo.base, 'renamed'));
+    const renamed = new Repo(repo.base, join(repo.base, 'renamed'));
+    expect(renamed.cli(['list', '--json']).codes).toEqual(['no-board']);
+    renamed.ok(['init']);
+    expect(renamed.cli(['show', '2']).stdout).toContain('Not committed');
   });
 
   test('a conflict between two boards is a refusal that changes nothing', () => {

@@ -1,6 +1,8 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { lstatSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { AS_AGENT, boardRepo } from '../support/repo';
+import { AS_AGENT, boardRepo, CLI } from '../support/repo';
 
 test('a worktree starts runnable, and what made it so is never committed', () => {
   const files = { '.gitignore': '.env\nnode_modules\n', '.worktreeinclude': '.env\nlocal.json\n' };
@@ -80,4 +82,21 @@ test('a move backwards destroys nothing, and a foreign folder is never taken ove
   repo.write('../repo.worktrees/TASK-002/mine', '');
   expect(repo.cli(['start', repo.task(), '--no-launch', '--json']).codes).toEqual(['folder-taken']);
   expect(repo.show('2').state).toBe('backlog');
+});
+
+test('a worktree that a killed git left half filled is made again', async () => {
+  const repo = boardRepo({}, { '.gitattributes': 'b filter=fatal\n', a: 'a', b: 'b', c: 'c' });
+  const id = repo.task();
+  // Git runs the filter as it fills the worktree, and the filter ends the whole process group.
+  repo.git('config', 'filter.fatal.smudge', 'kill -KILL 0');
+  const options = { cwd: repo.root, env: repo.env, detached: true };
+  await once(spawn(process.execPath, [CLI, 'start', id, '--no-launch'], options), 'exit');
+  expect(['a', 'c'].map((name) => repo.exists(`${repo.root}.worktrees/${id}/${name}`))).toEqual([
+    true,
+    false,
+  ]);
+
+  repo.git('config', '--unset', 'filter.fatal.smudge');
+  const { worktree } = repo.ok(['start', id, '--no-launch']);
+  expect([repo.read(`${worktree}/c`), repo.git('-C', worktree, 'status', '--porcelain')]).toEqual(['c', '']);
 });

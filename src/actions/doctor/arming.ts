@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { some } from '../../core/words';
 import { agentSettingsStatus, installAgentSettings } from '../../host/agent-settings';
-import { isParted } from '../../host/board-branch';
+import { isParted } from '../../host/parted';
 import { installHooks, strayHooks } from '../../host/hooks/install';
 import { layoutFor } from '../../host/hooks/layout';
 import { placesOf } from '../../host/hooks/places';

@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import type { Board } from '../../core/board';
 import { ledgerDamage } from '../../core/gate/approval';
 import { readable } from '../../core/gate/spec';
+import { command } from '../../core/gate/subject';
 import { recordsOfFile, relabelRows, renumberedPath, tipsOf } from '../../core/history/twins';
 import { lastOf } from '../../core/ledger/history';
 import { appendEvents, type Ledger, parseLedger, sealLine } from '../../core/ledger/ledger';
@@ -12,7 +13,7 @@ import { syncRoadmap } from '../../core/roadmap';
 import { idInName, nextId } from '../../core/task/ids';
 import { readTask } from '../../core/task/read';
 import { setField } from '../../core/task/splice';
-import type { Task, TaskHead } from '../../core/task/task';
+import { isBefore, type Task, type TaskHead } from '../../core/task/task';
 import { readAgent } from '../../host/agents/live';
 import { loadBoard } from '../../host/board-files';
 import type { BoardCommit, FileWrite } from '../../host/commit/prepare';
@@ -22,7 +23,13 @@ import { readText } from '../../host/files';
 import { ledgerIds, readLedger } from '../../host/ledger-files';
 import { writeMarker } from '../../host/place';
 import type { Workspace } from '../../host/workspace';
-import { freeFolderFor, type TaskWorktree, worktreeCommand, worktreeOf } from '../../host/worktrees';
+import {
+  freeFolderFor,
+  markerOf,
+  type TaskWorktree,
+  worktreeCommand,
+  worktreeOf,
+} from '../../host/worktrees';
 import { actorOf, type Context } from '../context';
 import { mustPass } from './symptom';
 
@@ -30,6 +37,8 @@ interface Twin {
   task: Task;
   records: LedgerRecord[];
   isPublished: boolean;
+  /** The id's branch and worktree in this clone are its. */
+  isHere: boolean;
 }
 
 /** Whether a reference means the shared id. */
@@ -38,6 +47,7 @@ type Names = (ref: string | undefined) => boolean;
 interface Renumbering {
   commit: BoardCommit;
   to: string;
+  path: string;
   /** The worktree in this clone that goes with the task. */
   worktree: TaskWorktree | undefined;
 }
@@ -47,11 +57,11 @@ export async function renumber(ctx: Context, id: string): Promise<string> {
   const { ws } = ctx;
   let planned: Renumbering | undefined;
   mustPass(await commitToBoard(ws, async (desk) => (planned = await plan(ctx, desk, id)).commit));
-  const { commit, to, worktree } = planned as Renumbering;
+  const { commit, to, path, worktree } = planned as Renumbering;
   if (worktree) {
     await ws.git.bytes(['branch', '--move', branchOf(id), branchOf(to)]);
     await worktreeCommand(ws, ['move', worktree.top, freeFolderFor(ws, to)]);
-    writeMarker(worktree, { ...worktree.marker, task: to });
+    writeMarker(worktree, { ...worktree.marker, task: to, file: basename(path) });
   }
   return `${commit.message}.`;
 }
@@ -67,17 +77,38 @@ async function namesAt({ git }: Workspace, commit: string): Promise<Set<string>>
   );
 }
 
-/** The twin with the best claim to the id comes first: the one that the team knows, that is done, that is older. */
+/**
+ * The twin with the best claim to the id comes first: the one that the team knows, that is done, whose branch is
+ * pushed, whose branch is in another clone and so cannot be renamed from here, that is older.
+ */
 async function twinsOf(ws: Workspace, board: Board, ledger: Ledger): Promise<Twin[]> {
   const published = await namesAt(ws, '@{upstream}');
-  const twins = board.find(ledger.id).map((entry) => ({
+  const all = board.find(ledger.id).map((entry) => ({
     task: entry.task(),
     records: recordsOfFile(ledger, entry.path),
     isPublished: published.has(basename(entry.path)),
   }));
-  const rank = ({ task, records, isPublished }: Twin): string =>
-    `${Number(!isPublished)}${Number(task.state !== 'done')}${records[0]?.at ?? 'none'}`;
+  const marker = markerOf(ws, ledger.id);
+  const started = all.filter(hasBranch);
+  const owner =
+    started.find(({ task }) => basename(task.path) === marker?.file) ??
+    started.find(({ isPublished }) => started.length === 1 || !isPublished);
+  const twins = all.map((twin) => ({ ...twin, isHere: marker !== undefined && twin === owner }));
+  const rank = (twin: Twin): string => {
+    const { task, records, isPublished, isHere } = twin;
+    const claims = [
+      isPublished,
+      task.state === 'done',
+      lastOf(twin, 'pr-opened'),
+      hasBranch(twin) && !isHere,
+    ];
+    return claims.map((claim) => Number(!claim)).join('') + (records[0]?.at ?? 'none');
+  };
   return twins.sort((a, b) => rank(a).localeCompare(rank(b)));
+}
+
+function hasBranch(twin: Pick<Twin, 'task' | 'records'>): boolean {
+  return twin.task.state !== 'done' && lastOf(twin, 'started')?.branch !== undefined;
 }
 
 async function plan({ ws, caller }: Context, desk: Desk, id: string): Promise<Renumbering> {
@@ -92,10 +123,13 @@ async function plan({ ws, caller }: Context, desk: Desk, id: string): Promise<Re
   ]);
   const moved = { ...mover.task, id: to, path: renumberedPath(mover.task.path, id, to) };
   const started = lastOf(mover, 'started');
-  const isOurs =
-    started?.branch !== undefined &&
-    (!lastOf(keeper, 'started') || keeper.task.state === 'done' || !mover.isPublished);
-  const worktree = isOurs ? worktreeOf(ws, id) : undefined;
+  const worktree = mover.isHere ? worktreeOf(ws, id) : undefined;
+  if (hasBranch(mover) && !mover.isHere && hasBranch(keeper) && !isBefore(mover.task.state, 'active'))
+    throw new Fault(
+      'worktree-elsewhere',
+      `${mover.task.path} needs a new id, and its branch, which must be renamed with it, is in another clone.`,
+      `Run \`workgate doctor --fix\` in that clone. If it is gone, first run ${command('move', { id: mover.task.path }, 'ready')}.`,
+    );
   if (worktree && readAgent(ws.stateDir, id)?.running)
     throw new Fault('agent-running', `An agent is at work on ${id}.`, 'Stop it, and try again.');
 
@@ -104,7 +138,7 @@ async function plan({ ws, caller }: Context, desk: Desk, id: string): Promise<Re
   const inherited =
     mover.records.map(({ digest }) => `${ledger.lines.get(digest) ?? ''}\n`).join('') + record;
   const restarted =
-    worktree && started
+    started && hasBranch(mover)
       ? [
           {
             type: 'started' as const,
@@ -132,7 +166,12 @@ async function plan({ ws, caller }: Context, desk: Desk, id: string): Promise<Re
   const rows = [keeper.task, moved];
   if (relabelled !== roadmap) files.push({ path: ROADMAP_PATH, text: rows.reduce(syncRoadmap, relabelled) });
   const message = `${id}: renumber ${basename(mover.task.path)} to ${to}`;
-  return { commit: { message, files, rows: relabelled === roadmap ? rows : [] }, to, worktree };
+  return {
+    commit: { message, files, rows: relabelled === roadmap ? rows : [] },
+    to,
+    path: moved.path,
+    worktree,
+  };
 }
 
 /** Workgate's commits run no hook, so this one must not carry in a copy that was put in done by hand. */

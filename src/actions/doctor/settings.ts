@@ -141,7 +141,7 @@ export const absentAgents: Examination = ({ ws }) => {
       return picked.ok
         ? []
         : picked.reasons.map(({ message, fix }) =>
-            problem('agent-absent', `${where} names "${name}". ${message}`, fix),
+            problem('agent-absent', `"${name}" is named by ${where}. ${message}`, fix),
           );
     });
   return [

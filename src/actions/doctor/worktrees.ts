@@ -3,15 +3,16 @@ import { Fault } from '../../core/outcome';
 import { savedRefOf } from '../../core/paths';
 import { loadBoard } from '../../host/board-files';
 import { sizeOf } from '../../host/disk-usage';
-import { branchIn, checkoutAt, writeMarker } from '../../host/place';
+import { branchIn, isIntact, writeMarker } from '../../host/place';
 import type { Workspace } from '../../host/workspace';
+import { relink } from '../../host/worktree-links';
 import {
-  movedWorktree,
+  removeWorktree,
   retire,
+  strayFolderOf,
   type TaskWorktree,
   taskWorktrees,
   whyKept,
-  worktreeCommand,
 } from '../../host/worktrees';
 import { type Examination, problem, RUN_FIX, type Symptom, warning } from './symptom';
 
@@ -31,31 +32,31 @@ async function examine(ws: Workspace, board: Board, worktree: TaskWorktree): Pro
       throw new Fault('worktree-busy', `${top} changed just now, so it stays.`, 'Try again.');
     return `Removed ${top}. Its commits are kept on ${savedRefOf(task)}.`;
   };
-  const moved = movedWorktree(ws, task);
+  const moved = strayFolderOf(ws, worktree);
   if (moved !== undefined) {
-    const repair = async (): Promise<string> => {
-      await worktreeCommand(ws, ['repair', moved]);
+    const repair = (): Promise<string> => {
+      relink(worktree, moved);
       writeMarker(worktree, { ...marker, board: ws.root });
-      return `Told git that the worktree of ${task} is at ${moved}.`;
+      return Promise.resolve(`Told git that the worktree of ${task} is at ${moved}.`);
     };
     return [
       problem(
         'worktree-moved',
-        `The worktree of ${task} has moved from ${top} to ${moved}.`,
+        `Git has lost track of the worktree of ${task}, which is at ${moved}.`,
         RUN_FIX,
         repair,
       ),
     ];
   }
-  if (!checkoutAt(top)) {
+  if (!isIntact(worktree)) {
     const forget = async (): Promise<string> => {
-      await worktreeCommand(ws, ['remove', '--force', top]);
+      await removeWorktree(ws, task);
       return `Made git forget ${top}. The branch stays, and \`workgate start\` makes the worktree again.`;
     };
     return [
       problem(
         'worktree-deleted',
-        `The worktree of ${task}, ${top}, was deleted by hand.`,
+        `The worktree of ${task}, ${top}, was deleted, or moved, by hand.`,
         RUN_FIX,
         isOver ? retireIt : forget,
       ),

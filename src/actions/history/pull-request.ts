@@ -9,7 +9,7 @@ import { some } from '../../core/words';
 import type { Git } from '../../host/git';
 import { listCommits, pathsBetween } from '../../host/history/log';
 import { boardAt, configAt, ledgerAt, territoryAt } from '../../host/history/snapshot';
-import { knownBoardBranch } from '../../host/board-branch';
+import { knownBoardBranch } from '../../host/parted';
 import { VENDORED_CLI } from '../../host/hook-formats';
 import { changeBetween, findingsIn } from '../../host/work/change';
 import { topOf, treeDigest } from '../../host/work/trees';

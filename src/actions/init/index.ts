@@ -4,7 +4,8 @@ import type { Config } from '../../core/config/schema';
 import { type Outcome, refuse } from '../../core/outcome';
 import { CONFIG_PATH, isBoardPath, ROADMAP_PATH, SETTINGS_DIR, WORK_DIR } from '../../core/paths';
 import { some } from '../../core/words';
-import { codeCheckout, isParted } from '../../host/board-branch';
+import { codeCheckout } from '../../host/board-branch';
+import { isParted } from '../../host/parted';
 import { waitForIndex } from '../../host/commit/readiness';
 import { commitToBoard, withBoardLock } from '../../host/commit/write';
 import { inside } from '../../host/files';
@@ -90,7 +91,9 @@ export async function init(ctx: Context, options: InitOptions = {}): Promise<Out
     staged,
     chained,
     warnings: [
+      ...(placed.warning === undefined ? [] : [placed.warning]),
       ...warnings,
+
       ...warn(
         'Not staged, because ignored or holding changes of yours',
         unstaged.filter((path) => fates.get(path) !== 'current'),

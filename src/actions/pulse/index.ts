@@ -3,8 +3,9 @@ import { Fault, reasonOf } from '../../core/outcome';
 import type { Report, Section, SectionName } from '../../core/pulse/report';
 import { requireBoard } from '../../host/task-files';
 import { cancelled } from '../../host/lock';
+import { requireOwnBoard } from '../../host/parted';
 import { fetchBase } from '../../host/remote';
-import { openWorkspace } from '../../host/workspace';
+import { openNamedWorkspace } from '../../host/workspace';
 import type { Context } from '../context';
 import { allWorkspaces } from '../queue';
 import { auditLines, boardLines, stuckLines } from './board';
@@ -35,7 +36,13 @@ export async function pulse(
 ): Promise<Report[]> {
   const reports: Report[] = [];
   for (const folder of repositories.length > 0 ? repositories : listedFolders(ctx)) {
-    const reading = { ...ctx, ws: openWorkspace(resolve(folder)), now: new Date(), file, from: ctx.ws.root };
+    const reading = {
+      ...ctx,
+      ws: openNamedWorkspace(resolve(folder)),
+      now: new Date(),
+      file,
+      from: ctx.ws.root,
+    };
     await fetchBase(reading.ws).catch(() => undefined);
     const sections: Section[] = [];
     for (const [name, title, read] of SECTIONS) {
@@ -65,6 +72,7 @@ async function readSection(
 ): Promise<Section> {
   const lines: Section['lines'] = [];
   try {
+    await requireOwnBoard(reading.ws);
     requireBoard(reading.ws.root);
     for await (const line of read(reading)) lines.push(line);
     return { ...head, lines, status: 'ok' };

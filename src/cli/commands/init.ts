@@ -50,8 +50,11 @@ function describeInit({
     ['Files', files.join(', ')],
     ['Kept as yours', some(kept)],
   ];
+  const them = staged.length === 1 ? 'it' : 'them';
   const commit =
-    config.land === 'pr' ? 'Send them in a pull request' : 'Commit them: git commit -m "Set up Workgate"';
+    config.land === 'pr'
+      ? `Send ${them} in a pull request`
+      : `Commit ${them}: git commit -m "Set up Workgate"`;
   const next = [
     ...warnings.map((warning) => `! ${warning}`),
     ...(staged.length > 0 ? [`${plural(staged.length, 'file is', 'files are')} staged. ${commit}`] : []),

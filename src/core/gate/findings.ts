@@ -23,8 +23,8 @@ export const withinScope = onWork((work, subject) => {
   if (work.settings.length > 0) {
     reasons.push({
       code: 'settings-on-branch',
-      message: `The branch changes ${some(work.settings)}. Workgate's settings never land from a task.`,
-      fix: "Undo that on the branch. A person makes such changes in the board's checkout.",
+      message: `The branch changes ${some(work.settings)}. Nothing in work/ or .workgate/ lands from a task.`,
+      fix: "Undo that on the branch, or move the file elsewhere. A person makes such changes in the board's checkout.",
     });
   }
   return reasons;

@@ -67,7 +67,7 @@ export function readFrontMatter(text: string): FrontMatter {
     const { reason, mark } = error as jsYaml.YAMLException & { reason: string; mark?: { line: number } };
     const line = Math.min(Math.max((mark?.line ?? 0) - 1, 0), source.trimEnd().split('\n').length - 1);
     return broken(
-      `The front matter is not valid YAML: ${reason}. Quote a value that holds ": " or starts with * [ { or @.`,
+      `The front matter is not valid YAML: ${reason}. Quote a value that holds ": " or starts with * ! [ { or @.`,
       line,
     );
   }

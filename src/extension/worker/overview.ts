@@ -7,6 +7,7 @@ import { CONFIG_PATH } from '../../core/paths';
 import { onOtherBranch, openDesk } from '../../host/commit/readiness';
 import { hookStatus } from '../../host/hooks/status';
 import { readLedger } from '../../host/ledger-files';
+import { requireOwnBoard } from '../../host/parted';
 import { hasBoard } from '../../host/place';
 import { roleNames } from '../../host/roles';
 import type { Workspace } from '../../host/workspace';
@@ -56,6 +57,7 @@ export async function fullOverview(ws: Workspace): Promise<Overview> {
   const overview = plainOverview(ws, true);
   if (!overview.hasBoard || overview.notices.length > 0) return overview;
   try {
+    await requireOwnBoard(ws);
     const [opened, hooks] = await Promise.all([openDesk(ws), hookStatus(ws)]);
     // A held index.lock passes with no event that would take the notice down again.
     const notices = opened.ok ? [] : opened.reasons.filter(({ code }) => code !== 'index-locked');

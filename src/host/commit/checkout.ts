@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { type Refusal, refuse } from '../../core/outcome';
 import { some } from '../../core/words';
 import { ifExists, inside, remove } from '../files';
@@ -55,18 +55,30 @@ async function deltas(ws: Workspace, from: string, to: string): Promise<Delta[]>
   );
 }
 
+/** What git would delete without a word if it is ignored: the user's files where the change puts a file or a folder. */
+async function inTheWay(ws: Workspace, changes: readonly Delta[]): Promise<string[]> {
+  const tracked = new Set(changes.flatMap(({ path, status }) => (status === 'A' ? [] : path)));
+  const taken = new Set<string>();
+  for (const { path } of changes.filter(({ status }) => status === 'A'))
+    for (let at = path; at !== '.'; at = posix.dirname(at)) taken.add(at);
+  const files = [...taken].filter((path) => !tracked.has(path) && hasFile(ws, path));
+
+  const isFolder = (path: string): boolean => existsSync(join(ws.root, path)) && !hasFile(ws, path);
+  const folders = changes
+    .filter(({ path, status, entry }) => status !== 'D' && !entry.startsWith('160000') && isFolder(path))
+    .map(({ path }) => `:(literal)${path}`);
+  if (folders.length === 0) return files;
+  return [...files, ...(await ws.git.list(['ls-files', '-z', '--others', '--', ...folders]))];
+}
+
 /** Refuses if bringing the checkout from a commit to a tree would touch something that the user has not committed. */
 export async function clashWithEdits(ws: Workspace, from: string, to: string): Promise<Refusal | undefined> {
   const changes = await deltas(ws, from, to);
   const where = changes.length > MAX_NAMED ? [] : changes.map(({ path }) => `:(literal)${path}`);
   const edits = await ws.git.list(['status', '--porcelain', '-z', '--no-renames', '-uno', '--', ...where]);
   const edited = new Set(edits.map((line) => line.slice(3)));
-  // Git would overwrite an ignored file without a word.
-  let cause = some(
-    changes
-      .filter(({ path, status }) => edited.has(path) || (status === 'A' && hasFile(ws, path)))
-      .map(({ path }) => path),
-  );
+  const overwritten = changes.map(({ path }) => path).filter((path) => edited.has(path));
+  let cause = some([...new Set([...overwritten, ...(await inTheWay(ws, changes))])]);
   if (cause === '') {
     const tryOut = (): Promise<GitResult> => onIndex(ws, ['read-tree', '-n', '-m', '-u', from, to]);
     let trial = await tryOut();

@@ -1,6 +1,7 @@
 import { Fault, type Outcome, type Refusal, refuse } from '../../core/outcome';
 import { gitFault } from '../git';
 import { withLock } from '../lock';
+import { requireOwnBoard } from '../parted';
 import type { Workspace } from '../workspace';
 import { clashWithEdits } from './checkout';
 import { carryOut, dropPlan, recover, writePlan } from './journal';
@@ -46,6 +47,7 @@ export async function commitToBoard(
   compose: (desk: Desk) => Promise<Composed> | Composed,
 ): Promise<Committed> {
   if (ws.noGit) return refuse(ws.noGit.code, ws.noGit.message, ws.noGit.fix);
+  await requireOwnBoard(ws);
   return withBoardLock(ws, async () => {
     for (let tries = 1; ; tries++) {
       const opened = await openDesk(ws);

@@ -1,6 +1,7 @@
 import { Fault, type Outcome } from '../../core/outcome';
 import { BOARD_BRANCH } from '../../core/paths';
-import { fetchBranch, isParted, knownBoardBranch, partBoard, remoteOf } from '../board-branch';
+import { fetchBranch, partBoard, remoteOf } from '../board-branch';
+import { isParted, knownBoardBranch } from '../parted';
 import { openDesk } from '../commit/readiness';
 import { branchIn } from '../place';
 import type { Workspace } from '../workspace';
@@ -12,7 +13,7 @@ import type { Workspace } from '../workspace';
 export async function placeBoard(
   ws: Workspace,
   asked: { base?: string } | undefined,
-): Promise<Outcome<{ ws: Workspace; base?: string }>> {
+): Promise<Outcome<{ ws: Workspace; base?: string; warning?: string }>> {
   if (!asked) {
     if (isParted(ws)) return { ok: true, ws };
     if ((await knownBoardBranch(ws)) !== undefined) return { ok: true, ws: await partBoard(ws) };
@@ -23,8 +24,12 @@ export async function placeBoard(
   const { remote, branch } = await remoteOf(ws, asked?.base ?? ws.config.base ?? (await usualBase(ws)));
   if ((await fetchBranch(ws, { remote, branch })) === undefined)
     throw new Fault('no-base', `${remote} has no branch ${branch}.`, 'Push it, or name another with --base.');
-  await fetchBranch(ws, { remote, branch: BOARD_BRANCH });
-  return { ok: true, ws: isParted(ws) ? ws : await partBoard(ws), base: `${remote}/${branch}` };
+  const published = await fetchBranch(ws, { remote, branch: BOARD_BRANCH });
+  const warning =
+    asked || published !== undefined
+      ? undefined
+      : `${remote} has no ${BOARD_BRANCH} branch, so this began one. If a teammate has yet to publish theirs, the two will conflict.`;
+  return { ok: true, ws: isParted(ws) ? ws : await partBoard(ws), base: `${remote}/${branch}`, warning };
 }
 
 async function usualBase(ws: Workspace): Promise<string> {

@@ -1,4 +1,5 @@
 import type { Reason } from '../../core/gate/reason';
+import { command } from '../../core/gate/subject';
 import { branchOf } from '../../core/paths';
 import { shellWord, some } from '../../core/words';
 import { operationIn } from '../commit/readiness';
@@ -6,10 +7,10 @@ import { Git } from '../git';
 import { innerRepositoryReasons } from '../inner-repositories';
 import { branchIn } from '../place';
 import type { Workspace } from '../workspace';
-import { movedWorktree, type TaskWorktree, worktreeOf } from '../worktrees';
+import { markerOf, type TaskWorktree, whyStray, worktreeOf } from '../worktrees';
 
 /** Why a commit in the worktree would not go onto the task's branch. A merge may be concluded there. */
-export function offBranch(worktree: TaskWorktree): Reason | undefined {
+export async function offBranch(worktree: TaskWorktree): Promise<Reason | undefined> {
   const operation = operationIn(worktree);
   if (operation !== undefined && operation !== 'merge') {
     const fix = `Finish it, or run \`git ${operation} --abort\` there.`;
@@ -19,10 +20,14 @@ export function offBranch(worktree: TaskWorktree): Reason | undefined {
   if (actual === wanted) return undefined;
   const merge =
     actual === undefined ? 'merge the commit that it is on' : `run \`git merge ${shellWord(actual)}\``;
+  const [tip] = await new Git(worktree.top).commits([`refs/heads/${wanted}`]);
   return {
     code: 'worktree-off-branch',
     message: `${worktree.top} is not on ${wanted}, and only what is on that branch lands.`,
-    fix: `There, run \`git switch ${wanted}\`, and then ${merge}.`,
+    fix:
+      tip === undefined
+        ? `There, run \`git switch -c ${wanted}\`.`
+        : `There, run \`git switch ${wanted}\`, and then ${merge}.`,
   };
 }
 
@@ -48,6 +53,15 @@ export async function uncommittable(
   return reasons;
 }
 
+/** An empty change is believed only while the worktree can be looked at. */
+function lostWith(id: string): Reason {
+  return {
+    code: 'worktree-missing',
+    message: `The worktree of ${id} is gone, and its branch holds no change.`,
+    fix: `If it was moved, run \`workgate doctor --fix\` in it. Otherwise ${command('start', { id })} makes a new one.`,
+  };
+}
+
 /** Work of a task that its branch does not hold and that a commit would not put there. `paths` are those it changes. */
 export async function astrayOf(
   ws: Workspace,
@@ -56,13 +70,9 @@ export async function astrayOf(
   paths: readonly string[],
 ): Promise<Reason[]> {
   const worktree = worktreeOf(ws, id);
-  if (!worktree) {
-    const folder = movedWorktree(ws, id);
-    if (folder === undefined) return [];
-    const message = `The task's worktree has moved to ${folder}, and git has lost track of it.`;
-    return [{ code: 'worktree-moved', message, fix: 'Run `workgate doctor --fix`.' }];
-  }
-  const elsewhere = offBranch(worktree);
+  if (!worktree)
+    return [whyStray(ws, id) ?? (paths.length === 0 && markerOf(ws, id) ? lostWith(id) : [])].flat();
+  const elsewhere = await offBranch(worktree);
   if (elsewhere && !(await new Git(worktree.top).isAncestor('HEAD', tip))) return [elsewhere];
   return uncommittable(worktree, paths);
 }

@@ -5,7 +5,7 @@ import { lastOf } from '../../core/ledger/history';
 import type { Ledger } from '../../core/ledger/ledger';
 import { Fault, reasonOf } from '../../core/outcome';
 import { CODE_ONLY } from '../../core/patch';
-import { branchOf, isSettingsPath, savedRefOf, SETTINGS_DIR } from '../../core/paths';
+import { branchOf, isKeptByBoard, savedRefOf, SETTINGS_DIR, WORK_DIR } from '../../core/paths';
 import type { TaskHead } from '../../core/task/task';
 import type { Git } from '../git';
 import { uncommittedIn } from '../uncommitted';
@@ -152,14 +152,25 @@ async function onBranch(git: Git, ledger: Ledger, base: string, tip: string, con
     );
   const [change, boardPaths] = await Promise.all([
     changeBetween(git, fork.from, tip),
-    git.list(['diff-tree', '-r', '-z', '--name-only', '--no-renames', fork.from, tip, '--', SETTINGS_DIR]),
+    git.list([
+      'diff-tree',
+      '-r',
+      '-z',
+      '--name-only',
+      '--no-renames',
+      fork.from,
+      tip,
+      '--',
+      SETTINGS_DIR,
+      WORK_DIR,
+    ]),
   ]);
   const [findings, landing] = await Promise.all([
     findingsIn(git, fork.from, tip, change.files, config),
     landingOf(git, base, tip, top, fork, change),
   ]);
   const paths = change.files.map(({ path }) => path);
-  const settings = landing.kind === 'present' ? [] : boardPaths.filter(isSettingsPath);
+  const settings = landing.kind === 'present' ? [] : boardPaths.filter((path) => !isKeptByBoard(path));
   return {
     commit: tip,
     from: fork.from,
