@@ -10,18 +10,22 @@ import type { Task } from '../core/task/task';
 import { loadBoard } from '../host/board-files';
 import { readTaskText } from '../host/task-files';
 import { readLedger } from '../host/ledger-files';
-import { openWorkspace, type Workspace } from '../host/workspace';
+import type { Workspace } from '../host/workspace';
 
 /** The board as one call finds it. It is read at most once, and only if a concern needs it. */
 export interface Lookup {
-  ws: Workspace;
+  root: string;
   board(): Board;
 }
 
 export function lookupAt(root: string): Lookup {
-  const ws = openWorkspace(root);
   let board: Board | undefined;
-  return { ws, board: () => (board ??= loadBoard(ws)) };
+  return { root, board: () => (board ??= loadBoard({ root })) };
+}
+
+/** The config's schema and git are slow to load, and only a gate needs them. */
+async function workspaceOf({ root }: Lookup): Promise<Workspace> {
+  return (await import('../host/workspace')).openWorkspace(root);
 }
 
 function versionOf(file: Partial<TaskFile> | undefined): Version | undefined {
@@ -31,12 +35,12 @@ function versionOf(file: Partial<TaskFile> | undefined): Version | undefined {
 
 function onBoard(lookup: Lookup, id: string): Version | undefined {
   const path = lookup.board().find(id)[0]?.path;
-  const text = path === undefined ? undefined : readTaskText(lookup.ws.root, path);
+  const text = path === undefined ? undefined : readTaskText(lookup.root, path);
   return typeof text === 'string' ? versionOf({ path, text }) : undefined;
 }
 
-function isSettledOn({ ws }: Lookup, task: Task): boolean {
-  return isSettled(task, approvedSpec(readLedger(ws, task.id)));
+function isSettledOn(lookup: Lookup, task: Task): boolean {
+  return isSettled(task, approvedSpec(readLedger(lookup, task.id)));
 }
 
 /** What the validator says of this task's file arriving in done, where nothing is settled by the move. */
@@ -47,7 +51,8 @@ async function doneReasons(lookup: Lookup, arriving: Task): Promise<Reason[]> {
   const state = known?.state ?? 'review';
   const task = { ...arriving, state, path: known?.path ?? pathIn(arriving.path, state) };
   const board = new Board([...lookup.board().entries.filter((entry) => entry !== known), entryOf(task)]);
-  const subject = await subjectOf(lookup.ws, await situationOf(lookup.ws, task.id, board), 'done');
+  const ws = await workspaceOf(lookup);
+  const subject = await subjectOf(ws, await situationOf(ws, task.id, board), 'done');
   return judge(subject, { to: 'done', by: 'hand' }).reasons;
 }
 
@@ -63,7 +68,7 @@ export async function taskWritten(lookup: Lookup, concern: ConcernOf<'task-writt
     const isDraft = after.task.state === 'backlog' && !(before && isSettledOn(lookup, before.task));
     return isDraft ? [] : [...gate, denials.unclear(concern.after.path)];
   }
-  const approved = approvedSpec(readLedger(lookup.ws, (before ?? after).task.id));
+  const approved = approvedSpec(readLedger(lookup, (before ?? after).task.id));
   const isMove = before?.text === after.text && before.task.id === after.task.id;
   let edits = isMove ? [] : taskEditReasons(before, after, approved);
   // A file that is written anew may be a task's own text, on its way to another column.
@@ -81,7 +86,7 @@ export async function landingReasons(lookup: Lookup, { ref }: ConcernOf<'landing
   const { explainGate } = await import('./gate');
   return (
     await explainGate(
-      { ws: lookup.ws, caller: { kind: 'agent', name: 'agent' } },
+      { ws: await workspaceOf(lookup), caller: { kind: 'agent', name: 'agent' } },
       ref,
       'done',
       lookup.board(),

@@ -3,7 +3,8 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { boardOf } from './cli';
-import { CLI, env, median, ms, printTable, run, times, workgate } from './timing';
+import type { SampleTask } from './sample-tasks';
+import { CLI, env, median, medians, ms, printTable, run, times, workgate } from './timing';
 
 const label = (count: number) => count.toLocaleString('en');
 
@@ -42,31 +43,26 @@ export async function benchAgentHook(counts: number[]) {
     const { dir, tasks } = boardOf(count);
     const task = tasks.find(({ state }) => state === 'active')!;
     const { worktree } = JSON.parse(`${run(dir, workgate('start', task.id, '--no-launch', '--json'))}`);
-    const bare = await median(31, () => run(dir, [process.execPath, '-e', '0']));
-    const row = [label(count), ms(bare)];
     appendFileSync(join(dir, '.git/info/exclude'), 'coverage/\n');
-    const write = (path: string) => ['Write', { file_path: join(worktree, path), content: '' }];
-    const plan = { old_string: 'keep the handler thin', new_string: 'then test it' };
-    for (const [tool_name, tool_input] of [
-      ['Bash', { command: 'npm test -- --run 2>&1 | tail -20' }],
+    const allow = (tool_name: string, tool_input: object) => {
+      const event = { hook_event_name: 'PreToolUse', session_id: 's', cwd: worktree, tool_name, tool_input };
+      return () => {
+        if (run(worktree, workgate('hook', 'agent'), JSON.stringify(event)).length > 0)
+          throw new Error('The hook did not allow the call.');
+      };
+    };
+    const write = (path: string) => allow('Write', { file_path: join(worktree, path), content: '' });
+    const edit = ({ state, file }: SampleTask, old_string: string, new_string: string) =>
+      allow('Edit', { file_path: join(dir, 'work', state, file), old_string, new_string });
+    const [bare, ...calls] = await medians(31, [
+      () => run(dir, [process.execPath, '-e', '0']),
+      allow('Bash', { command: 'npm test -- --run 2>&1 | tail -20' }),
       write(`src/${task.area}/${task.number}/index.js`),
       write('coverage/report.txt'),
-      ['Edit', { file_path: join(dir, 'work/active', task.file), ...plan }],
-    ]) {
-      const payload = JSON.stringify({
-        hook_event_name: 'PreToolUse',
-        session_id: 's',
-        cwd: worktree,
-        tool_name,
-        tool_input,
-      });
-      const time = await median(31, () => {
-        if (run(worktree, workgate('hook', 'agent'), payload).length > 0)
-          throw new Error('The hook did not allow the call.');
-      });
-      row.push(`${ms(time)} (${times(time / bare)})`);
-    }
-    rows.push(row);
+      edit(task, 'keep the handler thin', 'then test it'),
+      edit(tasks.at(-1)!, '## Spec\n', '## Spec\n\nIt matters.\n'),
+    ]);
+    rows.push([label(count), ms(bare!), ...calls.map((time) => `${ms(time)} (${times(time / bare!)})`)]);
   }
   printTable(
     'The agent hook, allowing a call',
@@ -77,6 +73,7 @@ export async function benchAgentHook(counts: number[]) {
       'an edit in scope',
       'a new ignored file',
       "an edit to a task's plan",
+      "an edit to a draft's spec",
     ],
     rows,
   );
@@ -86,26 +83,20 @@ export async function benchGitHooks(counts: number[]) {
   const rows = [];
   for (const count of counts) {
     const { dir, tasks } = boardOf(count, { seed: 6 });
-    const commit = (path: string, runs: number) =>
-      median(
-        runs,
-        () => run(dir, ['git', '-c', 'gc.auto=0', 'commit', '-qm', 'Edit']),
-        () => {
-          appendFileSync(join(dir, path), '\n');
-          run(dir, ['git', 'add', path]);
-        },
-      );
-    const without = await commit('lib/0/file-0.js', 31);
     run(dir, workgate('init'));
     run(dir, ['git', 'commit', '-qm', 'Set up Workgate']);
-    const hooked = await commit('lib/0/file-0.js', 31);
-    rows.push([
-      label(count),
-      ms(without),
-      ms(hooked),
-      ms(hooked - without),
-      ms(await commit(`work/backlog/${tasks.at(-1)!.file}`, 5)),
-    ]);
+    const commit =
+      (...settings: string[]) =>
+      () =>
+        run(dir, ['git', '-c', 'gc.auto=0', ...settings, 'commit', '-qm', 'Edit']);
+    const stage = (path: string) => () => {
+      appendFileSync(join(dir, path), '\n');
+      run(dir, ['git', 'add', path]);
+    };
+    const unhooked = commit('-c', 'core.hooksPath=/dev/null');
+    const [without, hooked] = await medians(31, [unhooked, commit()], stage('lib/0/file-0.js'));
+    const onBoard = await median(5, commit(), stage(`work/backlog/${tasks.at(-1)!.file}`));
+    rows.push([label(count), ...[without!, hooked!, hooked! - without!, onBoard].map(ms)]);
   }
   printTable(
     'Git hooks',

@@ -20,17 +20,27 @@ export function run(cwd: string, [program, ...args]: string[], input = '') {
 
 export const workgate = (...args: string[]) => [process.execPath, CLI, ...args];
 
-/** The median time in ms, after one run that warms the file cache. `before` is not timed. */
-export async function median(runs: number, act: (run: number) => unknown, before?: (run: number) => unknown) {
-  const times = [];
+type Step = (run: number) => unknown;
+
+/**
+ * The median time of each act in ms, after one run that warms the file cache. They take turns, since the machine's
+ * speed drifts. `before` is not timed.
+ */
+export async function medians(runs: number, acts: Step[], before?: Step) {
+  const times = acts.map((): number[] => []);
   for (let count = 0; count <= runs; count++) {
-    before?.(count);
-    const start = performance.now();
-    await act(count);
-    times.push(performance.now() - start);
+    for (const [index, act] of acts.entries()) {
+      before?.(count);
+      const start = performance.now();
+      await act(count);
+      times[index]!.push(performance.now() - start);
+    }
   }
-  return times.slice(1).sort((a, b) => a - b)[Math.floor(runs / 2)]!;
+  return times.map((each) => each.slice(1).sort((a, b) => a - b)[Math.floor(runs / 2)]!);
 }
+
+export const median = async (runs: number, act: Step, before?: Step) =>
+  (await medians(runs, [act], before))[0]!;
 
 export const ms = (time: number) => `${Math.round(time).toLocaleString('en')} ms`;
 export const times = (ratio: number) => `${ratio.toFixed(1)}×`;
