@@ -1,14 +1,18 @@
+import { join } from 'node:path';
 import type { Reason } from '../core/gate/reason';
 import type { Concern } from '../core/guard/concern';
+import { ledgerPath } from '../core/paths';
+import { readText } from '../host/files';
 import type { Lookup } from './guard-task';
 
 /** Enough for an agent to see what is wrong. Judging each further task would cost more git calls. */
 const ENOUGH_REASONS = 12;
 
 async function isHarmless(concern: Concern): Promise<boolean> {
-  return (
-    concern.kind === 'task-written' && (await import('../core/guard/notes-edit')).editsOnlyNotes(concern)
-  );
+  if (concern.kind !== 'task-written') return false;
+  const { editsOnlyNotes, writesPlainDraft } = await import('../core/guard/harmless-edit');
+  const ledgerOf = (id: string): string => readText(join(concern.checkout.root, ledgerPath(id))) ?? '';
+  return writesPlainDraft(concern, ledgerOf) || editsOnlyNotes(concern);
 }
 
 /**

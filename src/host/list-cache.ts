@@ -39,16 +39,16 @@ export async function readListed(ws: Workspace, paths: readonly string[]): Promi
 
   const rows: Cached[] = [];
   const now = Date.now();
-  let parser: typeof import('../core/task/read') | undefined;
+  let parser: typeof import('../core/task/card') | undefined;
   let learned = 0;
   for (const path of paths) {
     const { stamp, changed } = stampOf(`${ws.root}/${path}`);
     let row = known.get(path);
     if (row?.[1] !== stamp) {
-      parser ??= await import('../core/task/read');
+      parser ??= await import('../core/task/card');
       const text = readTaskText(ws.root, path);
       const card =
-        typeof text === 'string' ? parser.readCard(path, text) : text && parser.unreadableTask(path, text);
+        typeof text === 'string' ? parser.readCard(path, text) : text && parser.unreadableCard(path, text);
       const keeps = changed + settlingMs(changed) < now && typeof text === 'string';
       row = [path, keeps ? stamp : '', card ? taskJson(card) : null];
       learned += Number(keeps);

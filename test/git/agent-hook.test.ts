@@ -107,6 +107,8 @@ test("a task file: the agent's own sections are open, the rest is not", () => {
   expect(bash(repo, `mv ${path} work/review/t.md; mv work/review/t.md work/done`)).toContain('not-reviewed');
   expect(edit(repo, draft, 'it works', 'it returns 422')).toEqual([]);
   expect(bash(repo, `sed -i s/works/runs/ ${draft}; rm ${draft}`)).toEqual([]);
+  repo.ok(['approve', '2']);
+  expect(edit(repo, draft, 'it works', 'it returns 422')).toEqual(['spec-edit']);
 });
 
 describe('scope', () => {

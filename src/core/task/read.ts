@@ -1,20 +1,7 @@
-import { boxesOf, boxOf, isPlaceholder } from './boxes';
-import { lineAt } from './front-matter';
-import { readHead } from './head';
-import { stemOf } from './ids';
-import { MAX_TASK_SIZE, tooLarge } from './limits';
-import { blocksOf, type Outline, outlineOf, type SectionKind } from './outline';
+import { readParts, unreadableCard } from './card';
+import { outlineOf } from './outline';
 import { specDigestOf } from './spec';
-import type { Box, Problem, Task, VerdictWord } from './task';
-
-const DAMAGE: [Problem['code'], RegExp, string][] = [
-  [
-    'encoding',
-    /[\ufffd\0]/,
-    'This line is not UTF-8, or holds the \ufffd that such text leaves. Save the file as UTF-8, without it.',
-  ],
-  ['conflict-markers', /^<{7}( .*)?$/m, 'The file holds conflict markers. Finish resolving the merge.'],
-];
+import type { Problem, Task } from './task';
 
 /**
  * Reads a task file, however it was saved. What is wrong with it goes into `problems`: nothing throws.
@@ -25,90 +12,8 @@ export function readTask(path: string, text: string): Task | undefined {
   return read && Object.assign(read.card, { specDigest: specDigestOf(read.card, read.outline) });
 }
 
-/** A task without its spec digest, which only a gate needs. */
-export function readCard(path: string, text: string): Omit<Task, 'specDigest'> | undefined {
-  return readParts(path, text)?.card;
-}
-
-function readParts(
-  path: string,
-  text: string,
-): { card: Omit<Task, 'specDigest'>; outline: Outline } | undefined {
-  if (text.length > MAX_TASK_SIZE) {
-    const card = unreadableTask(path, tooLarge());
-    return card && { card, outline: outlineOf('') };
-  }
-  const read = readHead(path, text);
-  if (!read) return undefined;
-  const { head, front, problems } = read;
-  const body = text.slice(front.bodyStart);
-  const outline = outlineOf(body);
-  const bodyLine = (line: number): number => lineAt(text, front.bodyStart) + line;
-
-  for (const [code, pattern, message] of DAMAGE) {
-    const at = text.search(pattern);
-    if (at < 0 || (code === 'conflict-markers' && isQuoted(outline, lineAt(text, at) - bodyLine(0))))
-      continue;
-    problems.push({ code, message, line: lineAt(text, at) });
-  }
-  if (outline.tooDeep !== undefined) {
-    problems.push({
-      code: 'too-large',
-      message: 'Lists or quotes are nested too deeply to read.',
-      line: bodyLine(outline.tooDeep),
-    });
-  }
-
-  const boxes = (kind: SectionKind): Box[] =>
-    boxesOf(outline, kind).map(({ text, checked }) => ({ text, checked }));
-  // Spreading the head instead would be the slowest step of reading a task.
-  const card = Object.assign(head, {
-    title: read.title ?? outline.title ?? /^title:[ \t]*(\S.*)$/im.exec(text)?.[1] ?? stemOf(path),
-    criteria: boxes('criteria'),
-    todos: boxes('todo'),
-    openQuestions: openQuestionsOf(outline),
-    verdict: verdictOf(outline),
-    problems,
-  });
-  return { card, outline };
-}
-
-/** The card of a file whose text cannot be had. */
+/** The task of a file whose text cannot be had. */
 export function unreadableTask(path: string, problem: Problem): Task | undefined {
-  const task = readTask(path, '');
-  return task && { ...task, problems: [problem] };
-}
-
-/** A spec may show conflict markers in a code block. */
-function isQuoted(outline: Outline, line: number): boolean {
-  return outline.sections.some(({ blocks }) =>
-    blocks.some((block) => block.kind === 'literal' && block.line < line && line < block.end),
-  );
-}
-
-function openQuestionsOf(outline: Outline): string[] | null {
-  const sections = outline.sections.filter((section) => section.kind === 'questions');
-  if (sections.length === 0) return null;
-  const saysNone = /^[^\p{L}]*(none|nil|nothing|n\/a|no (open )?questions?|no$|$)(?!\p{L})[^?]*$/iu;
-  return blocksOf(outline, 'questions')
-    .filter((block) =>
-      block.kind === 'item' ? block.depth === 1 : block.kind === 'text' && block.depth === 0,
-    )
-    .map(boxOf)
-    .filter(
-      ({ text, checked }) =>
-        !checked && !saysNone.test(text) && !isPlaceholder(text) && !/^~~.*~~/.test(text),
-    )
-    .map(({ text }) => text);
-}
-
-export function verdictIn(text: string): VerdictWord | null {
-  const word = /^[^\p{L}\p{N}]*(approve|changes-requested)(?![\p{L}\p{N}-])/iu.exec(text)?.[1];
-  return word === undefined ? null : (word.toLowerCase() as VerdictWord);
-}
-
-function verdictOf(outline: Outline): VerdictWord | null {
-  const section = outline.sections.find(({ kind }) => kind === 'verdict');
-  const first = section?.blocks.find((block) => block.kind !== 'literal' && block.text !== '');
-  return verdictIn(section?.suffix ?? '') ?? verdictIn(first?.text ?? '');
+  const card = unreadableCard(path, problem);
+  return card && { ...card, specDigest: specDigestOf(card, outlineOf('')) };
 }

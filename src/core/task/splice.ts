@@ -1,8 +1,8 @@
 import { oneLine, printable } from '../words';
 import { boxesOf, isPlaceholder } from './boxes';
+import { verdictIn } from './card';
 import { normalKey, readFrontMatter } from './front-matter';
 import { type Outline, outlineOf, type Section, type SectionKind } from './outline';
-import { verdictIn } from './read';
 
 /** A task file cut into lines that keep their own endings, so that an edit leaves all else as it was. */
 export class Draft {

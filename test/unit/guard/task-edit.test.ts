@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { editsOnlyNotes } from '../../../src/core/guard/notes-edit';
+import { editsOnlyNotes, writesPlainDraft } from '../../../src/core/guard/harmless-edit';
 import { taskEditReasons } from '../../../src/core/guard/task-edit';
 import { readTask } from '../../../src/core/task/read';
 import { TASK_TEXT } from './scene';
@@ -31,6 +31,13 @@ test.each([
   expect(codes(...edit('backlog'), APPROVED)).toEqual(whenApproved);
   expect(codes(...edit('active'), undefined)).toEqual(whenApproved);
   expect(codes(...edit('backlog'), undefined)).toEqual(inDraft);
+
+  const isWaved = (state, ledger = '') => {
+    const [before, after] = edit(state).map(({ task, text }) => ({ path: task.path, text }));
+    return writesPlainDraft({ before, after }, () => ledger);
+  };
+  expect(isWaved('backlog')).toBe(inDraft.length === 0 && !old.startsWith('id'));
+  expect([isWaved('active'), isWaved('backlog', '{"type":"spec-approved"}')]).toEqual([false, false]);
 });
 
 test('a changed spec may be put back as it was approved, but not changed further', () => {

@@ -1,5 +1,9 @@
-// An agent often edits its own plan, so this takes no digest and no ledger.
+// Agents often edit their own plans and drafts, so this takes no digest and parses no ledger.
+import { stateOfPath } from '../paths';
+import { readCard } from '../task/card';
+
 import { readFrontMatter } from '../task/front-matter';
+import { readHead } from '../task/head';
 import { MAX_TASK_SIZE } from '../task/limits';
 import { outlineOf, type SectionKind } from '../task/outline';
 import type { ConcernOf } from './concern';
@@ -19,4 +23,16 @@ export function editsOnlyNotes({ before, after: { path, text } }: ConcernOf<'tas
   const front = before.text.slice(0, bodyStart);
   if (!span || !front.endsWith('\n') || !text.startsWith(front)) return false;
   return beyondNotes(before.text, bodyStart) === beyondNotes(text, bodyStart);
+}
+
+/** Whether a write is to a draft that was never approved, and claims nothing. `ledgerOf` gives a ledger's text. */
+export function writesPlainDraft(
+  { before, after: { path, text } }: ConcernOf<'task-written'>,
+  ledgerOf: (id: string) => string,
+): boolean {
+  if (text === undefined || stateOfPath(path) !== 'backlog' || (before && before.path !== path)) return false;
+  const card = readCard(path, text);
+  if (card?.verdict !== null || card.criteria.some(({ checked }) => checked)) return false;
+  if (before && readHead(path, before.text)?.head.id !== card.id) return false;
+  return !ledgerOf(card.id).includes('spec-approved');
 }
