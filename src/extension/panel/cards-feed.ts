@@ -6,9 +6,8 @@ import { coalesced } from '../coalesce';
 import type { Boards } from '../model/boards';
 import { cardOf, repositoryView } from '../model/cards';
 import type { Change } from '../model/repository';
+import { FIRST_ROWS } from '../worker/messages';
 
-/** More of a column than a screen shows. */
-const FIRST_ROWS = 16;
 const PATCH_SIZE = 400;
 
 /** Gives one view every card, those on screen first, and after that only what changed. */

@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Board, Entry } from '../../core/board';
 import type { Config } from '../../core/config/schema';
 import type { Journey } from '../../core/flow';
+import { STATES } from '../../core/task/task';
 import type { BoardFiles, TaskFile } from './board-files';
-import type { News, Summary } from './messages';
+import { FIRST_ROWS, type News, type Summary } from './messages';
 import { configOrDefaults, ledgerOrNone } from './overview';
 import type { Reader } from './reader';
 import { inScreenOrder, relationsOf, summaryOf } from './summaries';
@@ -57,7 +58,7 @@ export class Cards {
   /** Sends one batch, which holds the top of each column. */
   async introduce(): Promise<void> {
     const config = (this.config = configOrDefaults(this.reader.ws));
-    const files = this.filesOf(inScreenOrder(this.files.board.entries).slice(0, BATCH.cards));
+    const files = this.filesOf(inScreenOrder(this.files.board.entries).slice(0, FIRST_ROWS * STATES.length));
     const put = files.map((file) => this.show(file, config));
     await this.tell({ about: 'tasks', put, removed: [], complete: put.length === this.files.tasks.size });
   }

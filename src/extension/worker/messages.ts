@@ -6,6 +6,9 @@ import type { Task } from '../../core/task/task';
 import type { HookStatus } from '../../host/hooks/status';
 import type { Card } from '../../protocol';
 
+/** More of a column than a screen shows. These go first, from the reader to the host and from there to a view. */
+export const FIRST_ROWS = 16;
+
 type OnCard = 'key' | 'labels' | 'criteria' | 'problem' | 'blockedBy' | 'derived' | 'frozen';
 
 /** All that the host keeps of a task: enough to draw, list and find it. For more it asks the reader. */

@@ -1,8 +1,11 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Board } from '../../core/board';
 import { reasonOf } from '../../core/outcome';
 import { ledgerPath, pathIn, stateOfPath } from '../../core/paths';
 import { STATES } from '../../core/task/task';
+import { ledgerIds } from '../../host/ledger-files';
 import { findPlace } from '../../host/place';
+import { taskPaths } from '../../host/task-files';
 import { openWorkspace, type Workspace } from '../../host/workspace';
 import { coalesced } from '../coalesce';
 import { BoardFiles, type TaskFile } from './board-files';
@@ -31,10 +34,8 @@ export class Reader {
   readonly files: BoardFiles;
   private readonly doubts = { paths: new Set<string>(), kinds: new Set<Doubt['about']>() };
   private readonly sync: () => Promise<void>;
-
   private watcher?: Watcher;
   private timer?: NodeJS.Timeout;
-
   private closed = false;
 
   constructor(
@@ -68,11 +69,9 @@ export class Reader {
   /** Resolves once the host has the top of each column. The rest follows, and then the watching. */
   async open(): Promise<void> {
     await this.inspector.introduce();
-    this.files.reread(this.files.outdated());
+    this.files.reread(taskPaths(this.ws.root));
     await this.cards.introduce();
-    void this.sync().then(() => {
-      if (!this.closed) this.watcher = watchBoard(this.ws, this.usesGit, this.doubt, this.fail);
-    });
+    this.follow().catch(this.fail);
   }
 
   reconcile(): Promise<void> {
@@ -106,6 +105,14 @@ export class Reader {
     }, SETTLE_MS);
   };
 
+  private async follow(): Promise<void> {
+    // The answer to `open` goes first.
+    await setImmediate();
+    this.reread(ledgerIds(this.ws).map(ledgerPath));
+    await this.sync();
+    if (!this.closed) this.watcher = watchBoard(this.ws, this.usesGit, this.doubt, this.fail);
+  }
+
   private async catchUp(): Promise<void> {
     if (this.closed) return;
     const [paths, kinds] = [[...this.doubts.paths], new Set(this.doubts.kinds)];
@@ -118,13 +125,17 @@ export class Reader {
       stateOfPath(path) ? STATES.map((state) => pathIn(path, state)) : [path];
     const isWide = kinds.has('tree') || paths.length > FLOOD;
     const suspects = isWide ? [...paths, ...this.files.outdated()] : paths.flatMap(inAnyColumn);
-    for (const id of this.files.reread(new Set(suspects))) this.cards.changed(id);
+    this.reread(new Set(suspects));
 
     // Cards first: an agent that has submitted and ended must not show as having stopped short.
     await this.cards.publish();
     if (kinds.has('agents')) await this.inspector.agentsChanged();
     const isThorough = kinds.has('settings') || kinds.has('tree');
     if (isThorough || kinds.has('git')) await this.inspector.repositoryChanged(!isThorough);
+  }
+
+  private reread(paths: Iterable<string>): void {
+    for (const id of this.files.reread(paths)) this.cards.changed(id);
   }
 
   private hasRelocated(): boolean {
