@@ -25,7 +25,10 @@ function compile(glob: string): (path: string) => boolean {
       const pattern = glob.replace(/(?<![?*+@!])\(([^()|]*)\)/g, '\\($1\\)');
       compiled.set(
         glob,
-        (test = picomatch(glob.includes('*') ? pattern : [pattern, `${pattern}/**`], { dot: true })),
+        (test = picomatch(glob.includes('*') ? pattern : [pattern, `${pattern}/**`], {
+          dot: true,
+          flags: 's',
+        })),
       );
     }
     return test(path);

@@ -71,6 +71,15 @@ describe('paired changes', () => {
     refusedGit(repo, ['commit', '-am', 'Alone'], 'nothing that matches');
   });
 
+  test('are not satisfied by deleting the partner, unless the other goes too', () => {
+    const [migration, model] = ['services/pets/migrations/1.sql', 'services/pets/README.md'];
+    const repo = armedRepo({ pairedChanges }, { [migration]: 'create\n', [model]: 'model\n' });
+    repo.write(migration, 'alter\n');
+    repo.git('rm', '-q', model);
+    refusedCommit(repo, 'nothing that matches');
+    repo.commit({ [migration]: null, [model]: null });
+  });
+
   test("count over a task's whole branch, under the board's config", () => {
     const repo = armedRepo();
     const { worktree } = repo.started();

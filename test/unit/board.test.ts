@@ -88,6 +88,7 @@ describe('globs', () => {
     ['./src/owners/', 'src/owners/.env', true],
     ['src\\owners\\**', 'src/owners/a.ts', true],
     ['app/(auth)/[id]/**', 'app/(auth)/[id]/page.tsx', true],
+    ['src/**', 'src/line\nbreak/a.ts', true],
     ['src/owners', 'src/owners-old/a.ts', false],
     ['src/*.ts', 'src/a/b.ts', false],
   ])('%s and %s: %s', (glob, path, expected) => expect(matcher([glob])(path)).toBe(expected));

@@ -1,7 +1,6 @@
-import { unpaired } from '../../core/gate/paired';
 import type { Reason } from '../../core/gate/reason';
-import { codeIn, notALanding, seatGoesBack, seatOnBase } from '../../core/history/branches';
-import { ownEdits } from '../../core/history/commit';
+import { codeIn, notALanding, seatGoesBack, seatOnBase, unpairedIn } from '../../core/history/branches';
+import { type Commit, ownEdits } from '../../core/history/commit';
 import { linesOf, without } from '../../core/history/ledgers';
 import type { Violation } from '../../core/history/report';
 import { idOfLedger } from '../../core/paths';
@@ -80,7 +79,7 @@ async function seatReasons(
 }
 
 async function judgeCode(git: Git, branch: string, config: Config, heads: Head[]): Promise<Violation[]> {
-  const changes: { head: Head; code: string[] }[] = [];
+  const changes: { head: Commit; code: string[] }[] = [];
   for (const commit of await withEdits(git, heads, [])) {
     const own = codeIn(ownEdits(commit).map(({ path }) => path));
     const code = commit.parents.length > 1 && own.length > 0 ? codeIn(await handMerged(git, commit.id)) : own;
@@ -94,8 +93,8 @@ async function judgeCode(git: Git, branch: string, config: Config, heads: Head[]
     }));
   }
   // The two halves of a pair may come in two commits, so long as they reach the base together.
-  const paths = changes.flatMap(({ head, code }) => (head.parents.length > 1 ? [] : code));
-  const [reasons, last] = [unpaired(paths, config.pairedChanges), changes.at(-1)?.head];
+  const edits = changes.flatMap(({ head }) => (head.parents.length > 1 ? [] : ownEdits(head)));
+  const [reasons, last] = [unpairedIn(edits, config), changes.at(-1)?.head];
   return last && reasons.length > 0 ? [{ commit: last.id, subject: last.subject, reasons }] : [];
 }
 

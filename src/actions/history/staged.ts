@@ -1,10 +1,9 @@
-import { unpaired } from '../../core/gate/paired';
 import type { Reason } from '../../core/gate/reason';
-import { boardOnTaskBranch, codeIn, seatOnBase } from '../../core/history/branches';
-import { ownEdits } from '../../core/history/commit';
+import { boardOnTaskBranch, seatOnBase, unpairedIn } from '../../core/history/branches';
+import { type Edit, ownEdits } from '../../core/history/commit';
 import type { Violation } from '../../core/history/report';
 import { isBoardPath } from '../../core/paths';
-import { type Head, pathsBetween, withEdits } from '../../host/history/log';
+import { type Head, withEdits } from '../../host/history/log';
 import { asAmendment, stagedCommit } from '../../host/history/staged';
 import { guardedBranches } from '../../host/hooks/bases';
 import { readLedger } from '../../host/ledger-files';
@@ -23,10 +22,10 @@ export async function judgeStaged(ws: Workspace, env: NodeJS.ProcessEnv): Promis
   const task = ws.hereTask ?? /^workgate\/(.+)/.exec(branch ?? '')?.[1];
   const judgeAs = async (head: Head): Promise<Violation[]> => {
     const [commit] = await withEdits(ws.git, [head], []);
-    const paths = commit ? ownEdits(commit).map(({ path }) => path) : [];
+    const edits = commit ? ownEdits(commit) : [];
     const general = (reasons: Reason[]): Violation[] =>
       reasons.length > 0 ? [{ commit: head.id, subject: '', reasons }] : [];
-    if (task !== undefined) return general(await onTaskBranch(ws, task, head, paths));
+    if (task !== undefined) return general(await onTaskBranch(ws, task, head, edits));
 
     const isSeatOnBase =
       Boolean(env.WORKGATE_SEAT) && branch !== undefined && guardedBranches(ws).includes(branch);
@@ -35,8 +34,15 @@ export async function judgeStaged(ws: Workspace, env: NodeJS.ProcessEnv): Promis
     const isPairable = merged === undefined && !replayed.gated.has(head.id);
     return [
       ...refusalsIn(replayed, [head]),
-      ...general(isSeatOnBase ? seatOnBase(branch, paths) : []),
-      ...general(isPairable ? unpaired(codeIn(paths), (await rulesAt(ws.git, parent)).pairedChanges) : []),
+      ...general(
+        isSeatOnBase
+          ? seatOnBase(
+              branch,
+              edits.map(({ path }) => path),
+            )
+          : [],
+      ),
+      ...general(isPairable ? unpairedIn(edits, await rulesAt(ws.git, parent)) : []),
     ];
   };
 
@@ -55,17 +61,18 @@ async function onTaskBranch(
   ws: Workspace,
   task: string,
   { id, parents }: Head,
-  paths: string[],
+  edits: Edit[],
 ): Promise<Reason[]> {
   const { git } = ws;
   const config = await rulesAt(git, 'HEAD');
   const [base] = await git.commits([baseOf(config, readLedger(ws, task))]);
   const from = (base === undefined ? undefined : await git.ask(['merge-base', base, id])) ?? parents[0] ?? id;
-  const whole = await pathsBetween(git, from, id);
-  const carried = paths.filter((path) => isBoardPath(path) && whole.includes(path));
-  const touchesPair = unpaired(codeIn(paths), config.pairedChanges).length > 0;
+  const whole = (await withEdits(git, [{ id, parents: [from], subject: '' }], [])).flatMap(ownEdits);
+  const differing = new Set(whole.map(({ path }) => path));
+  const carried = edits.map(({ path }) => path).filter((path) => isBoardPath(path) && differing.has(path));
+  const touchesPair = unpairedIn(edits, config).length > 0;
   return [
     ...(carried.length > 0 ? [boardOnTaskBranch(carried, from)] : []),
-    ...(touchesPair ? unpaired(codeIn(whole), config.pairedChanges) : []),
+    ...(touchesPair ? unpairedIn(whole, config) : []),
   ];
 }

@@ -1,9 +1,23 @@
+import type { Config } from '../config/schema';
+import { unpaired } from '../gate/paired';
 import type { Reason } from '../gate/reason';
 import { isBoardPath, isSettingsPath } from '../paths';
 import { shellWord, some } from '../words';
+import type { Edit } from './commit';
 
 export function codeIn(paths: readonly string[]): string[] {
   return paths.filter((path) => !isBoardPath(path));
+}
+
+/** The paired-change rule, for edits in the order that they were made. */
+export function unpairedIn(edits: readonly Edit[], { pairedChanges }: Config): Reason[] {
+  const last = new Map(edits.map(({ path, after }) => [path, after]));
+  const paths = codeIn([...last.keys()]);
+  return unpaired(
+    paths,
+    pairedChanges,
+    paths.filter((path) => last.get(path) === undefined),
+  );
 }
 
 /** What an agent that Workgate launched may not do to a base branch. */
