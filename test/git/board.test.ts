@@ -278,6 +278,25 @@ describe("users' text stays text", () => {
     expect(repo.cli(['list']).stdout + repo.cli(['show', id]).stdout).not.toContain('\x1b');
   });
 
+  test('in the paths of a change, in findings and in a pull request', () => {
+    const repo = boardRepo({ sizeBudget: 1 });
+    const { id, worktree } = repo.started('<img src=x> | `id` \x1b[2J', '--scope', 'src/**');
+    const path = '-rf $(touch x) | <b> \x1b[2J.js';
+    repo.commit({ [path]: 'a\nb\n' }, worktree);
+    const said = [repo.cli(['submit', id]).text];
+    const [scope, size] = repo.show(id).findings;
+    expect(scope.file).toBe(path);
+    repo.ok(['answer', id, size.id, '--dismiss', '\x1b[2J [a](command:b)']);
+    for (const args of [['show'], ['gate'], ['orient'], ['pr', '--print']])
+      said.push(repo.cli([...args, id]).text);
+    for (const text of said) expect(text).toMatch(/^[^\p{Cc}]*(\n[^\p{Cc}]*)*$/u);
+    expect(repo.ok(['pr', id, '--print']).body).not.toMatch(/(?<!\\)<b>(?![^`\n]*`)|(?<!\\)\[a\]/);
+    expect(repo.person(['accept', id, '--', path]).code).toBe(0);
+    repo.verdict(id);
+    repo.ok(['move', id, 'done']);
+    expect([repo.read(path), repo.exists('x')]).toEqual(['a\nb\n', false]);
+  });
+
   test.each(['../../../escape', '-rf', 'a b:c~.lock'])(
     'the id %j gets a ledger, a branch and a worktree in their own places',
     (id) => {

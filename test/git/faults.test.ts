@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { chmodSync, cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { isLocked } from '../../src/host/lock';
 import { executable } from '../support/armed';
 import { boardRepo, CLI, ONE_CHECK, type Repo } from '../support/repo';
 
@@ -126,8 +127,13 @@ test('a lock is waited for while its holder lives, and taken over when it dies',
     'backlog',
     null,
   ]);
+  // With the waiter held still, the lock is seen to be free from the moment that its holder is gone.
+  move.child.kill('SIGSTOP');
+  expect(isLocked(repo.path('.git/workgate'), 'board')).toBe(true);
   holder.kill('SIGKILL');
   await once(holder, 'exit');
+  expect(isLocked(repo.path('.git/workgate'), 'board')).toBe(false);
+  move.child.kill('SIGCONT');
   expect((await move.done).code).toBe(0);
 });
 

@@ -1,34 +1,10 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { isAlive } from '../../src/host/alive';
+import { connectMcp } from '../support/mcp';
 import { AS_AGENT, boardRepo, CLI, plainRepo } from '../support/repo';
 
-async function connect(repo, cwd = '') {
-  const client = new Client({ name: 'test-agent', version: '1' });
-  const env = Object.fromEntries(Object.entries(repo.env).filter(([, value]) => value !== undefined));
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd: repo.path(cwd), env }),
-  );
-  onTestFinished(() => client.close());
-  const text = async (name, input = {}, options?) => {
-    const { content, isError = false } = await client.callTool(
-      { name, arguments: input },
-      undefined,
-      options,
-    );
-    return { text: content[0].text, isError };
-  };
-  const call = async (...args) => {
-    const result = await text(...args);
-    expect(result.isError).toBe(!JSON.parse(result.text).ok);
-    return JSON.parse(result.text);
-  };
-  return { client, text, call };
-}
-
 test("offers an agent's tools and no others, in under 6 kB", async () => {
-  const { client } = await connect(boardRepo());
+  const { client } = await connectMcp(boardRepo());
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toEqual([
     'orient',
@@ -55,7 +31,7 @@ test('takes a task from its worktree to review, on the one board', async () => {
     checks: [{ name: 'test', run: 'grep -q hello src/a.js || { echo no greeting; exit 1; }' }],
   });
   const { id, worktree } = repo.started(undefined, '--scope', 'src/**', '--todo', 'greet');
-  const { call, text } = await connect(repo, worktree);
+  const { call, text } = await connectMcp(repo, worktree);
   expect((await text('orient')).text).toContain(`# ${id}`);
 
   repo.write(`${worktree}/src/a.js`, 'bye\n');
@@ -93,7 +69,7 @@ test('ends a check that the client cancels', async () => {
       { name: 'slow', run: 'echo $$ > "$HOME/pid.tmp"; mv "$HOME/pid.tmp" "$HOME/pid"; exec sleep 100' },
     ],
   });
-  const { call } = await connect(repo, repo.started().worktree);
+  const { call } = await connectMcp(repo, repo.started().worktree);
   const [cancel, pidFile, patiently] = [new AbortController(), `${repo.env.HOME}/pid`, { timeout: 60_000 }];
   const checking = call('check', {}, { signal: cancel.signal });
   await expect.poll(() => repo.exists(pidFile), patiently).toBe(true);
@@ -105,7 +81,7 @@ test('ends a check that the client cancels', async () => {
 
 test('drafts and lists tasks, and as an agent approves no spec', async () => {
   const repo = boardRepo();
-  const { call } = await connect(repo);
+  const { call } = await connectMcp(repo);
   const drafts = await Promise.all(
     ['Red', 'Green'].map((title) => call('new', { title, criteria: ['it shows'], scope: ['src/**'] })),
   );
@@ -127,7 +103,7 @@ test('drafts and lists tasks, and as an agent approves no spec', async () => {
 
 test('answers bad input with its cause, and goes on serving', async () => {
   const repo = plainRepo();
-  const { call, text } = await connect(repo);
+  const { call, text } = await connectMcp(repo);
   const codeOf = async (...args) => (await call(...args)).reasons[0].code;
   expect(await codeOf('list')).toBe('no-board');
   repo.write('work/backlog/.gitkeep', '');

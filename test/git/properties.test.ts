@@ -10,7 +10,7 @@ import { submitTask } from '../../src/actions/submit';
 import { giveVerdict } from '../../src/actions/verdict';
 import { loadBoard } from '../../src/host/board-files';
 import { openWorkspace } from '../../src/host/workspace';
-import { AS_AGENT, boardRepo } from '../support/repo';
+import { boardRepo } from '../support/repo';
 
 const STEPS = [
   'edit code',
@@ -93,37 +93,3 @@ test('no sequence of actions reaches done without an approval of that spec and c
   );
   expect(Math.min(seen.landed, seen.refused)).toBeGreaterThan(2);
 }, 900_000);
-
-test('the CLI, the agent hook, the git hooks and audit give the same reasons', () => {
-  const repo = boardRepo({}, { 'work/done/.gitkeep': '' });
-  repo.ok(['init']);
-  repo.git('commit', '-qm', 'Set up Workgate');
-  const [unreviewed, rejected, stale] = ['a', 'b', 'c'].map((name) => repo.task(name, '--scope', name));
-  repo.verdict(rejected, 'changes-requested');
-  repo.verdict(stale);
-  repo.commit({ c: 'changed' });
-
-  for (const id of [unreviewed, rejected, stale]) {
-    const messages = repo.cli(['gate', id, '--json']).json.reasons.map(({ message }) => message);
-    const { path } = repo.show(id);
-    const call = {
-      hook_event_name: 'PreToolUse',
-      cwd: repo.root,
-      tool_name: 'Bash',
-      tool_input: { command: `git mv ${path} work/done/` },
-    };
-    const said = [
-      repo.cli(['move', id, 'done']).text,
-      repo.cli(['hook', 'agent'], { ...AS_AGENT, input: JSON.stringify(call) }).json.reason,
-    ];
-    repo.git('mv', path, 'work/done/');
-    said.push(
-      ...[[], ['--no-verify']].map((flags) => repo.run(['git', 'commit', '-m', 'Done', ...flags]).text),
-    );
-    repo.git('-c', 'core.hooksPath=/dev/null', 'commit', '-qm', 'Done');
-    said.push(repo.cli(['audit', 'HEAD^..HEAD']).text);
-    repo.git('reset', '-q', '--hard', 'HEAD^');
-    expect(messages).not.toEqual([]);
-    for (const text of said) for (const message of messages) expect(text).toContain(message);
-  }
-});

@@ -93,15 +93,17 @@ describe('files as people save them', () => {
       { length: 40 },
       (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n}, `.repeat(9)}]`,
     ).join('\n');
-    for (const text of [
-      CLEAN + 'x'.repeat(1024 * 1024),
-      withField(`a0: &a0 [x]\n${aliases}\nlabels: *a40`),
-      withField(`labels: ${'['.repeat(30_000)}`),
-      withField(`note: ${'x'.repeat(70_000)}`),
-      withCriteria(`${'- '.repeat(200)}[ ] deep`),
+    for (const [text, why] of [
+      [CLEAN + 'x'.repeat(1024 * 1024), '1 MB'],
+      [withField(`a0: &a0 [x]\n${aliases}\nlabels: *a40`), '"labels" must be a list'],
+      [withField(`labels: ${'['.repeat(30_000)}`), 'nested too deeply'],
+      [withField(`note: ${'x'.repeat(70_000)}`), '64 kB'],
+      [withCriteria(`${'- '.repeat(200)}[ ] deep`), 'nested too deeply'],
     ]) {
-      expect(read(text).id).toBe('TASK-001');
-      expect(read(text).problems).not.toEqual([]);
+      expect(read(text)).toMatchObject({
+        id: 'TASK-001',
+        problems: [{ message: expect.stringContaining(why) }],
+      });
     }
   });
 
