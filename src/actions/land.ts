@@ -13,7 +13,7 @@ import { withBoardLock } from '../host/commit/write';
 import { cancelled, isLocked, taskLock, withLock, withTaskLock } from '../host/lock';
 import { fetchBase } from '../host/remote';
 import { changeBetween } from '../host/work/change';
-import { retire } from '../host/worktrees';
+import { isMissing, retire } from '../host/worktrees';
 import { advance } from './advance';
 import { runTaskChecks, withDueChecks } from './check';
 import { asWorkgate, type Context, moverOf, unlessHuman } from './context';
@@ -21,6 +21,7 @@ import { decide, type Decided } from './decide';
 import { promote } from './promote';
 import { situationOf, subjectOf } from './situation';
 import { standingOf } from './standing';
+import { WORKTREE_MISSING } from './submit';
 
 export interface Landed {
   task: Task;
@@ -171,6 +172,7 @@ async function tidyUp(ctx: Context, id: string): Promise<Pick<Landed, 'promoted'
   const leftOver: string[] = [];
   let promoted: Task[] = [];
   try {
+    if (isMissing(ws, id)) leftOver.push(WORKTREE_MISSING);
     const why = await retire(ws, id);
     if (why !== undefined) leftOver.push(`Its worktree stays, because ${why}.`);
     if ((await ws.git.ask(['diff', '--quiet', 'HEAD', '--', CONFIG_PATH])) === undefined)

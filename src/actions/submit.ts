@@ -4,12 +4,12 @@ import { codeFindings } from '../core/gate/subject';
 import type { LedgerEvent } from '../core/ledger/record';
 import { type Outcome, refuse } from '../core/outcome';
 import type { Task } from '../core/task/task';
-import { oneLine } from '../core/words';
+import { oneLine, some } from '../core/words';
 import { whyNotWritable } from '../host/commit/readiness';
 import { commitLeftovers } from '../host/leftovers';
 import { withTaskLock } from '../host/lock';
 import { unsavedIn } from '../host/uncommitted';
-import { worktreeOf } from '../host/worktrees';
+import { isMissing, worktreeOf } from '../host/worktrees';
 import { advance } from './advance';
 import { withDueChecks } from './check';
 import { type Context, moverOf } from './context';
@@ -21,7 +21,11 @@ export interface Submitted {
   commit: string | undefined;
   /** What stays in the worktree and is no part of the change: ignored files, board files, edits to what was provided. */
   leftOut: string[];
+  /** What a person should know of that, in a sentence. */
+  warning: string | undefined;
 }
+
+export const WORKTREE_MISSING = "Its worktree's folder is missing, so only what was committed there counts.";
 
 /** Commits what the agent left in its worktree, runs the checks, and moves the task to review. Works from review too. */
 export async function submitTask(ctx: Context, ref: string): Promise<Outcome<Submitted>> {
@@ -33,7 +37,11 @@ export async function submitTask(ctx: Context, ref: string): Promise<Outcome<Sub
   const worktree = worktreeOf(ws, task.id);
   const refusal = worktree && (await commitLeftovers(worktree, oneLine(`${task.id}: ${task.title}`)));
   const entered = refusal ?? (await enterReview(ctx, task.id));
-  return entered.ok ? { ...entered, leftOut: worktree ? await unsavedIn(worktree) : [] } : entered;
+  if (!entered.ok) return entered;
+  const leftOut = worktree ? await unsavedIn(worktree) : [];
+  const ofLeftOut =
+    leftOut.length > 0 ? `In its worktree, and not part of the change: ${some(leftOut)}.` : undefined;
+  return { ...entered, leftOut, warning: isMissing(ws, task.id) ? WORKTREE_MISSING : ofLeftOut };
 }
 
 /** The review gate, with the checks that it needs. What code finds in the change goes on record with the move. */

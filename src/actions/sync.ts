@@ -2,7 +2,6 @@ import type { Reason } from '../core/gate/reason';
 import { lastOf, verdictsOf } from '../core/ledger/history';
 import { type Outcome, refuse } from '../core/outcome';
 import type { Task } from '../core/task/task';
-import type { Shared } from '../host/board-branch';
 import { isParted } from '../host/parted';
 import { loadBoard } from '../host/board-files';
 import { readLedger } from '../host/ledger-files';
@@ -10,9 +9,9 @@ import { fetchBase } from '../host/remote';
 import { inspectWork } from '../host/work/inspect';
 import type { Context } from './context';
 import { landTask } from './land';
-import { share } from './share';
+import { type Exchanged, share } from './share';
 
-export interface Synced extends Shared {
+export interface Synced extends Exchanged {
   /** Tasks whose pull request was merged, and which are now in done. */
   landed: Task[];
   /** Tasks whose pull request was merged, but which the gate holds. */

@@ -48,7 +48,7 @@ const BUILT =
 const HIDDEN_BY_TOOLS = [
   '[\\w-]*cache|turbo|nx|next|nuxt|output|svelte-kit|astro|angular|docusaurus|expo|vite|vscode-test|nyc_output',
   'yarn|pnp\\.[\\w.]+|pnpm-store|npm|husky|venv|eggs|tox|nox|hypothesis|coverage[\\w.]*|bundle|gradle|kotlin',
-  'dart_tool|build|stack-work|DS_Store|claude|codex|gemini|aider[\\w.]*',
+  'swc|dart_tool|build|stack-work|terraform|direnv|idea|vs|DS_Store|claude|codex|gemini|aider[\\w.]*',
 ];
 const TOOLS_OWN = new RegExp(`(^|/)\\.(${HIDDEN_BY_TOOLS.join('|')})(/|$)`);
 

@@ -3,7 +3,6 @@ import * as vscode from 'vscode';
 import type { Reason } from '../core/gate/reason';
 import { Fault, type Outcome, reasonOf } from '../core/outcome';
 import { isBefore, type State } from '../core/task/task';
-import { some } from '../core/words';
 import { logFileOf } from '../host/checks';
 import { inside } from '../host/files';
 import { type Action, cardKey } from '../protocol';
@@ -117,10 +116,8 @@ async function perform(parts: Parts, entry: Entry, action: Action): Promise<Outc
       return run('runTaskChecks', ref);
     case 'submit': {
       const submitted = await run('submitTask', ref);
-      if (submitted.ok && submitted.leftOut.length > 0) {
-        const message = `In the worktree of ${task.id}, and not part of its change: ${some(submitted.leftOut)}.`;
-        void vscode.window.showInformationMessage(plain(message));
-      }
+      if (submitted.ok && submitted.warning !== undefined)
+        void vscode.window.showInformationMessage(plain(`${task.id} is in review. ${submitted.warning}`));
       return submitted;
     }
     case 'run-reviewer':

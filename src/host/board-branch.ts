@@ -8,7 +8,8 @@ import { withBoardLock } from './commit/write';
 import { namesIn } from './files';
 import { gitFault } from './git';
 import { isParted, knownBoardBranch } from './parted';
-import { branchIn, linkedCheckouts } from './place';
+import { branchIn, type Checkout, checkoutAt, linkedCheckouts } from './place';
+import { makeWhole } from './sparse';
 import { openWorkspace, type Workspace } from './workspace';
 import { relink } from './worktree-links';
 import { mainCheckout, strayFolderOf, taskWorktrees, worktreeCommand, worktreesFolder } from './worktrees';
@@ -80,14 +81,24 @@ export async function partBoard(ws: Workspace): Promise<Workspace> {
     const signs = (await ws.git.ask(['config', '--type=bool', 'commit.gpgSign'])) === 'true';
     const root = await ws.git.text(['commit-tree', ...(signs ? ['-S'] : []), '-m', 'Begin the board', empty]);
     await ws.git.bytes(['branch', BOARD_BRANCH, root]);
-  } else if (known !== LOCAL) await ws.git.bytes(['branch', '--track', BOARD_BRANCH, known]);
+  } else if (known !== LOCAL) await track(ws, known);
   // Forced, because git remembers a worktree whose folder was deleted.
   await worktreeCommand(ws, ['add', '--quiet', '--force', folder, BOARD_BRANCH]);
+  await makeWhole(checkoutAt(folder) as Checkout);
   for (const name of known === undefined ? [WORK_DIR, SETTINGS_DIR] : []) {
     const from = join(ws.root, name);
     if (existsSync(from)) cpSync(from, join(folder, name), { recursive: true, verbatimSymlinks: true });
   }
   return openWorkspace(folder);
+}
+
+/** Git tracks only a branch that the clone fetches, and a shallow or single-branch clone fetches just one. */
+async function track({ git }: Workspace, theirs: string): Promise<void> {
+  const branch = ['branch', '--track', BOARD_BRANCH, theirs];
+  if ((await git.attempt(branch)).code === 0) return;
+  const remote = theirs.slice('refs/remotes/'.length, -`/${BOARD_BRANCH}`.length);
+  await git.bytes(['remote', 'set-branches', '--add', '--', remote, BOARD_BRANCH]);
+  await git.bytes(branch);
 }
 
 export interface Shared {

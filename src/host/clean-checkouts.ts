@@ -5,11 +5,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { remove } from './files';
 import { Git } from './git';
 import { cancelled, tryLock } from './lock';
+import { makeClean } from './make-clean';
 import { type Checkout, checkoutAt } from './place';
 import type { Watching } from './setup';
-import { makeClean } from './make-clean';
+import { makeWhole } from './sparse';
 import type { Workspace } from './workspace';
-import { worktreeCommand, worktreesFolder } from './worktrees';
+import { isClaimed } from './worktree-links';
+import { folderTaken, isOwnCheckout, worktreeCommand, worktreesFolder } from './worktrees';
 
 /** Folders with this prefix, beside the tasks' worktrees, are Workgate's to reuse. */
 export const CHECK_FOLDER = '_check-';
@@ -30,7 +32,8 @@ async function takeSlot(
 
 /** Puts the commit's files in place, and leaves untracked ones as they are. */
 async function checkOut(ws: Workspace, folder: string, commit: string): Promise<Checkout> {
-  if (checkoutAt(folder)?.commonDir !== ws.repository.commonDir) {
+  if (!isOwnCheckout(ws, folder)) {
+    if (isClaimed(folder)) throw folderTaken(folder);
     remove(folder);
     await worktreeCommand(ws, [
       'add',
@@ -46,6 +49,7 @@ async function checkOut(ws: Workspace, folder: string, commit: string): Promise<
   const checkout = checkoutAt(folder) as Checkout;
   for (const lock of ['index.lock', 'HEAD.lock']) remove(join(checkout.gitDir, lock));
   await new Git(folder).bytes(['checkout', '--quiet', '--force', '--detach', commit]);
+  await makeWhole(checkout);
   return checkout;
 }
 

@@ -31,7 +31,7 @@ export class Workspace {
       return new Fault(
         'no-git',
         `${this.root} is a worktree of a repository that has moved or gone: ${named} does not exist.`,
-        'If it has moved, run `workgate doctor --fix` there.',
+        'If the repository has moved, run `workgate doctor --fix` in it. Otherwise copy what you need out of this folder.',
       );
     return outer
       ? new Fault(

@@ -4,7 +4,8 @@ import { basename, join } from 'node:path';
 import { isSamePlace } from './files';
 import { type Checkout, checkoutAt, gitDirOf, isIntact, linkedCheckouts } from './place';
 
-function isClaimed(folder: string): boolean {
+/** Whether a folder is a sound worktree of some repository. */
+export function isClaimed(folder: string): boolean {
   const checkout = checkoutAt(folder);
   const known = checkout ? linkedCheckouts(checkout.commonDir) : [];
   return known.some((linked) => isSamePlace(linked.top, folder) && isIntact(linked));

@@ -5,9 +5,9 @@ import { Fault } from '../core/outcome';
 import { branchOf, idSegment, savedRefOf } from '../core/paths';
 import { looseId, numberOf } from '../core/task/ids';
 import type { TaskHead } from '../core/task/task';
-import { some } from '../core/words';
+import { shellWord, some } from '../core/words';
 import { forgetAgent, readAgent } from './agents/live';
-import { inside, namedFolder, namesIn, remove } from './files';
+import { inside, isSamePlace, namedFolder, namesIn, remove } from './files';
 import { Git } from './git';
 import { onlyCopiesIn } from './inner-repositories';
 import { withLock } from './lock';
@@ -70,37 +70,65 @@ export function strayFolderOf(ws: Workspace, linked: Checkout): string | undefin
 
 /** Why a task's worktree cannot be used, if it is such a one. */
 export function whyStray(ws: Workspace, id: string): Reason | undefined {
-  const known = taskWorktrees(ws).find(({ marker }) => marker.task === id);
+  const known = worktreeEntry(ws, id);
   const folder = known && strayFolderOf(ws, known);
   if (folder === undefined) return undefined;
   const message = `Git has lost track of the worktree of ${id}, ${folder}, because a folder was moved or copied.`;
   return { code: 'worktree-moved', message, fix: 'Run `workgate doctor --fix`.' };
 }
 
+/** The entry that git has for a task's worktree, wherever its folder is. */
+export function worktreeEntry(ws: Workspace, id: string): TaskWorktree | undefined {
+  return taskWorktrees(ws).find(({ marker }) => marker.task === id);
+}
+
+/** Whether a task has a worktree whose folder cannot be found. It may hold work, if it was moved and not deleted. */
+export function isMissing(ws: Workspace, id: string): boolean {
+  return worktreeEntry(ws, id) !== undefined && !worktreeOf(ws, id) && !whyStray(ws, id);
+}
+
+/** People lock a worktree that is on a disk which may be away. Git locks one while it fills it. */
+export function isLockedInGit({ gitDir }: Checkout): boolean {
+  return existsSync(join(gitDir, 'locked'));
+}
+
 /** Removes a task's worktree, whatever it holds. Of one that is not in its place, only git's entry goes. */
 export async function removeWorktree(ws: Workspace, id: string): Promise<void> {
   for (const worktree of taskWorktrees(ws).filter(({ marker }) => marker.task === id)) {
-    if (isIntact(worktree)) await worktreeCommand(ws, ['remove', '--force', worktree.top]);
-    else await withLock(ws.stateDir, 'worktrees', () => remove(worktree.gitDir));
+    const { top, gitDir } = worktree;
+    if (isLockedInGit(worktree)) {
+      const fix = `Bring it back, or run \`git worktree unlock ${shellWord(top)}\`.`;
+      throw new Fault('worktree-locked', `The worktree of ${id} is locked, and is not at ${top}.`, fix);
+    }
+    if (isIntact(worktree)) await worktreeCommand(ws, ['remove', '--force', top]);
+    else await withLock(ws.stateDir, 'worktrees', () => remove(gitDir));
   }
+}
+
+export function isOwnCheckout({ repository }: Workspace, folder: string): boolean {
+  const checkout = checkoutAt(folder);
+  return checkout !== undefined && isSamePlace(checkout.commonDir, repository.commonDir);
+}
+
+export function folderTaken(folder: string): Fault {
+  return new Fault(
+    'folder-taken',
+    `${folder} exists, and is not a worktree of this repository.`,
+    'Move it away, or set "worktrees" in the config to a folder for this repository alone.',
+  );
 }
 
 /** Where a task's worktree goes. Throws if it has one that went astray, or if something else is there. */
 export function freeFolderFor(ws: Workspace, id: string): string {
   const [folder, stray] = [join(worktreesFolder(ws), idSegment(id)), whyStray(ws, id)];
   if (stray) throw new Fault(stray.code, stray.message, stray.fix);
-  if (namesIn(folder).length === 0 || checkoutAt(folder)?.commonDir === ws.repository.commonDir)
-    return folder;
-  throw new Fault(
-    'folder-taken',
-    `${folder} exists, and is not a worktree of this repository.`,
-    'Move it away, or set "worktrees" in the config to another folder.',
-  );
+  if (namesIn(folder).length > 0 && !isOwnCheckout(ws, folder)) throw folderTaken(folder);
+  return folder;
 }
 
-/** Git locks a worktree while it fills it, and writes its index last. */
-function isHalfMade({ gitDir }: Checkout): boolean {
-  return existsSync(join(gitDir, 'locked')) && !existsSync(join(gitDir, 'index'));
+/** Git writes a new worktree's index last. */
+function isHalfMade(checkout: Checkout): boolean {
+  return isLockedInGit(checkout) && !existsSync(join(checkout.gitDir, 'index'));
 }
 
 /** Makes a task's worktree, and its branch at `commit` if there is none. Safe to repeat after a crash. */
@@ -150,7 +178,8 @@ export async function copyIncluded(ws: Workspace, folder: string): Promise<strin
 /** What removing a task's worktree would lose or disturb, in words. Undefined if nothing. */
 export async function whyKept(ws: Workspace, id: string): Promise<string | undefined> {
   if (readAgent(ws.stateDir, id)?.running) return 'its agent is still running';
-  const worktree = worktreeOf(ws, id);
+  const [entry, worktree] = [worktreeEntry(ws, id), worktreeOf(ws, id)];
+  if (entry && isLockedInGit(entry)) return 'it is locked (`git worktree lock`)';
   if (!worktree) return whyStray(ws, id) && 'git has lost track of it';
   const [[head, tip], unsaved, onlyCopies] = await Promise.all([
     new Git(worktree.top).commits(['HEAD', `refs/heads/${branchOf(id)}`]),

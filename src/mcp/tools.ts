@@ -150,6 +150,7 @@ export const TOOLS: Record<string, Tool> = {
         state: task.state,
         openFindings: findings.filter(({ status }) => status === 'open'),
         leftOut: submitted.leftOut,
+        warning: submitted.warning,
       };
     },
   ),

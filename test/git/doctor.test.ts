@@ -149,6 +149,40 @@ describe('two clones that each made the same id', () => {
     expect(repo.ok(['audit', '--strict']).proved).toMatchObject([{ task: 'TASK-003' }]);
   });
 
+  test.each([
+    ['deleted', (repo, worktree) => repo.run(['rm', '-r', worktree])],
+    ['removed with git', (repo, worktree) => repo.git('worktree', 'remove', worktree)],
+  ])('take the branch along when the worktree was %s', (_, lose) => {
+    const repo = armedRepo();
+    const teammate = withTeammate(repo);
+    teammate.started('Theirs');
+    teammate.git('push', '-q');
+    lose(repo, repo.approved().worktree);
+    repo.git('pull', '-q', '--no-rebase', '--no-edit');
+    expect(repo.cli(['doctor', '--fix']).text).toContain('to TASK-002');
+    repo.ok(['move', 'TASK-002', 'done']);
+    expect(repo.read('src/greet.js')).toBe('hello\n');
+  });
+
+  test('are renumbered in the clone that has the branch', () => {
+    const repo = armedRepo();
+    const teammate = withTeammate(repo);
+    landed(repo, { 'first.js': '' });
+    repo.git('push', '-q');
+    const { id, worktree } = teammate.started('Second', '--scope', 'second.js');
+    teammate.commit({ 'second.js': '' }, worktree);
+    teammate.ok(['submit', id]);
+    teammate.verdict(id);
+    teammate.git('pull', '-q', '--no-rebase', '--no-edit');
+    teammate.git('push', '-q');
+    repo.git('pull', '-q');
+
+    expect(repo.cli(['doctor', '--fix']).text).toContain('is in another clone');
+    expect(teammate.cli(['doctor', '--fix']).text).toContain('to TASK-002');
+    teammate.ok(['move', 'TASK-002', 'done']);
+    expect(teammate.exists('second.js')).toBe(true);
+  });
+
   test('and landed it, keep both proofs', () => {
     const repo = armedRepo();
     const teammate = withTeammate(repo);

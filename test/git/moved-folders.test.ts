@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { boardRepo, emptyFolder, Repo } from '../support/repo';
+import { boardRepo, emptyFolder, ONE_CHECK, Repo } from '../support/repo';
 
 /** A task whose only work is not committed. */
 function underWay() {
@@ -56,6 +56,40 @@ test('a worktree that was moved by hand is not taken for an empty change', () =>
   renameSync(worktree, elsewhere);
   expect(repo.refused(['submit', id])).toEqual(['worktree-missing']);
   expectRepaired(repo, id, elsewhere);
+});
+
+test('a submit and a landing say that a worktree with commits is missing', () => {
+  const { repo, id, worktree } = underWay();
+  repo.commit({ 'b.js': '' }, worktree);
+  renameSync(worktree, join(repo.base, 'elsewhere'));
+  expect(repo.cli(['submit', id]).stdout).toContain('folder is missing');
+  repo.verdict(id);
+  expect(repo.ok(['move', id, 'done']).leftOver).toEqual([expect.stringContaining('folder is missing')]);
+  expect(repo.read('../elsewhere/a.js')).toBe('kept');
+});
+
+test('a locked worktree may be away, and is as it was when it comes back', () => {
+  const { repo, id, worktree } = underWay();
+  repo.git('-C', worktree, 'add', 'a.js');
+  repo.git('worktree', 'lock', worktree);
+  renameSync(worktree, join(repo.base, 'unmounted'));
+  expect(repo.cli(['doctor', '--fix']).text).toContain('is locked');
+  expect(repo.cli(['start', id, '--no-launch', '--json']).codes).toEqual(['worktree-locked']);
+  renameSync(join(repo.base, 'unmounted'), worktree);
+  expect(repo.git('-C', worktree, 'status', '--porcelain')).toBe('A  a.js');
+  repo.ok(['submit', id]);
+  repo.verdict(id);
+  expect(repo.ok(['move', id, 'done']).leftOver).toEqual([expect.stringContaining('locked')]);
+});
+
+test("a check never takes over another repository's checkout", () => {
+  const worktrees = emptyFolder().path('trees');
+  const [first, second] = [0, 1].map(() => boardRepo({ ...ONE_CHECK, worktrees }));
+  first.ok(['check', first.task()]);
+  expect(second.cli(['check', second.task()]).text).toContain('for this repository alone');
+  expect(first.git('-C', join(worktrees, '_check-1'), 'rev-parse', '--git-common-dir')).toBe(
+    first.path('.git'),
+  );
 });
 
 test('a renamed branch gets advice that works', () => {

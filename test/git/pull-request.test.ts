@@ -211,6 +211,28 @@ describe('a protected main', () => {
     expect(mate.cli(['show', id]).stdout).toMatch(/ready[^]*Worth keeping/);
   });
 
+  test('a broken edit and a file that no commit has stay here, and are named', () => {
+    const { repo, board, join: addClone } = team();
+    const { path } = repo.show(repo.task());
+    repo.edit(join(board, path), 'title: ', 'title: [');
+    repo.write(join(board, 'work/backlog/idea.md'), '# An idea\n');
+    expect(repo.ok(['sync']).unsent).toEqual([path, 'work/backlog/idea.md']);
+    addClone().ok(['gate']);
+  });
+
+  test('a shallow clone joins the board, and writes none before it has', () => {
+    const before = boardRepo(CHECKS);
+    const { repo, remote } = team(before);
+    repo.task();
+    repo.ok(['sync']);
+    repo.git('clone', '-q', '--depth=1', `file://${remote.path}`, '../shallow');
+    const mate = new Repo(repo.base, join(repo.base, 'shallow')).identify();
+    expect(mate.cli(['new', 'Astray', '--json']).codes).toEqual(['no-board']);
+    mate.ok(['init']);
+    expect(mate.task('Second')).toBe('TASK-002');
+    expect(mate.ok(['sync']).sent).toBe(true);
+  });
+
   test('of two tasks with one id, the one whose branch is not pushed is renumbered, in its own clone', () => {
     const { repo, gh, join: addClone } = team();
     const mate = addClone();

@@ -1,19 +1,17 @@
 import { basename, join } from 'node:path';
-import type { Board } from '../../core/board';
 import { ledgerDamage } from '../../core/gate/approval';
 import { readable } from '../../core/gate/spec';
 import { command } from '../../core/gate/subject';
-import { recordsOfFile, relabelRows, renumberedPath, tipsOf } from '../../core/history/twins';
+import { relabelRows, renumberedPath, tipsOf } from '../../core/history/twins';
 import { lastOf } from '../../core/ledger/history';
 import { appendEvents, type Ledger, parseLedger, sealLine } from '../../core/ledger/ledger';
-import type { LedgerRecord } from '../../core/ledger/record';
 import { Fault } from '../../core/outcome';
 import { branchOf, ledgerPath, ROADMAP_PATH, WORK_DIR } from '../../core/paths';
 import { syncRoadmap } from '../../core/roadmap';
 import { idInName, nextId } from '../../core/task/ids';
 import { readTask } from '../../core/task/read';
 import { setField } from '../../core/task/splice';
-import { isBefore, type Task, type TaskHead } from '../../core/task/task';
+import type { Task, TaskHead } from '../../core/task/task';
 import { readAgent } from '../../host/agents/live';
 import { loadBoard } from '../../host/board-files';
 import type { BoardCommit, FileWrite } from '../../host/commit/prepare';
@@ -21,25 +19,12 @@ import type { Desk } from '../../host/commit/readiness';
 import { commitToBoard } from '../../host/commit/write';
 import { readText } from '../../host/files';
 import { ledgerIds, readLedger } from '../../host/ledger-files';
-import { writeMarker } from '../../host/place';
+import { isIntact, writeMarker } from '../../host/place';
 import type { Workspace } from '../../host/workspace';
-import {
-  freeFolderFor,
-  markerOf,
-  type TaskWorktree,
-  worktreeCommand,
-  worktreeOf,
-} from '../../host/worktrees';
+import { freeFolderFor, worktreeCommand, worktreeEntry } from '../../host/worktrees';
 import { actorOf, type Context } from '../context';
 import { mustPass } from './symptom';
-
-interface Twin {
-  task: Task;
-  records: LedgerRecord[];
-  isPublished: boolean;
-  /** The id's branch and worktree in this clone are its. */
-  isHere: boolean;
-}
+import { namesAt, type Twin, twinsOf } from './twins';
 
 /** Whether a reference means the shared id. */
 type Names = (ref: string | undefined) => boolean;
@@ -48,8 +33,8 @@ interface Renumbering {
   commit: BoardCommit;
   to: string;
   path: string;
-  /** The worktree in this clone that goes with the task. */
-  worktree: TaskWorktree | undefined;
+  /** This clone's branch for the id goes with the task, and so does its worktree. */
+  takesBranch: boolean;
 }
 
 /** Gives one of the tasks that share an id the next free one. Its records, its dependents and its worktree follow. */
@@ -57,58 +42,14 @@ export async function renumber(ctx: Context, id: string): Promise<string> {
   const { ws } = ctx;
   let planned: Renumbering | undefined;
   mustPass(await commitToBoard(ws, async (desk) => (planned = await plan(ctx, desk, id)).commit));
-  const { commit, to, path, worktree } = planned as Renumbering;
-  if (worktree) {
+  const { commit, to, path, takesBranch } = planned as Renumbering;
+  if (takesBranch) {
+    const entry = worktreeEntry(ws, id);
     await ws.git.bytes(['branch', '--move', branchOf(id), branchOf(to)]);
-    await worktreeCommand(ws, ['move', worktree.top, freeFolderFor(ws, to)]);
-    writeMarker(worktree, { ...worktree.marker, task: to, file: basename(path) });
+    if (entry && isIntact(entry)) await worktreeCommand(ws, ['move', entry.top, freeFolderFor(ws, to)]);
+    if (entry) writeMarker(entry, { ...entry.marker, task: to, file: basename(path) });
   }
   return `${commit.message}.`;
-}
-
-/** The names of the task files in a commit. None if there is no such commit. */
-async function namesAt({ git }: Workspace, commit: string): Promise<Set<string>> {
-  const { stdout } = await git.attempt(['ls-tree', '-r', '-z', '--name-only', commit, '--', WORK_DIR]);
-  return new Set(
-    stdout
-      .toString()
-      .split('\0')
-      .map((path) => basename(path)),
-  );
-}
-
-/**
- * The twin with the best claim to the id comes first: the one that the team knows, that is done, whose branch is
- * pushed, whose branch is in another clone and so cannot be renamed from here, that is older.
- */
-async function twinsOf(ws: Workspace, board: Board, ledger: Ledger): Promise<Twin[]> {
-  const published = await namesAt(ws, '@{upstream}');
-  const all = board.find(ledger.id).map((entry) => ({
-    task: entry.task(),
-    records: recordsOfFile(ledger, entry.path),
-    isPublished: published.has(basename(entry.path)),
-  }));
-  const marker = markerOf(ws, ledger.id);
-  const started = all.filter(hasBranch);
-  const owner =
-    started.find(({ task }) => basename(task.path) === marker?.file) ??
-    started.find(({ isPublished }) => started.length === 1 || !isPublished);
-  const twins = all.map((twin) => ({ ...twin, isHere: marker !== undefined && twin === owner }));
-  const rank = (twin: Twin): string => {
-    const { task, records, isPublished, isHere } = twin;
-    const claims = [
-      isPublished,
-      task.state === 'done',
-      lastOf(twin, 'pr-opened'),
-      hasBranch(twin) && !isHere,
-    ];
-    return claims.map((claim) => Number(!claim)).join('') + (records[0]?.at ?? 'none');
-  };
-  return twins.sort((a, b) => rank(a).localeCompare(rank(b)));
-}
-
-function hasBranch(twin: Pick<Twin, 'task' | 'records'>): boolean {
-  return twin.task.state !== 'done' && lastOf(twin, 'started')?.branch !== undefined;
 }
 
 async function plan({ ws, caller }: Context, desk: Desk, id: string): Promise<Renumbering> {
@@ -123,14 +64,14 @@ async function plan({ ws, caller }: Context, desk: Desk, id: string): Promise<Re
   ]);
   const moved = { ...mover.task, id: to, path: renumberedPath(mover.task.path, id, to) };
   const started = lastOf(mover, 'started');
-  const worktree = mover.isHere ? worktreeOf(ws, id) : undefined;
-  if (hasBranch(mover) && !mover.isHere && hasBranch(keeper) && !isBefore(mover.task.state, 'active'))
+  const takesBranch = mover.branch === 'here';
+  if (mover.branch === 'elsewhere' && (mover.task.state === 'active' || mover.task.state === 'review'))
     throw new Fault(
       'worktree-elsewhere',
       `${mover.task.path} needs a new id, and its branch, which must be renamed with it, is in another clone.`,
       `Run \`workgate doctor --fix\` in that clone. If it is gone, first run ${command('move', { id: mover.task.path }, 'ready')}.`,
     );
-  if (worktree && readAgent(ws.stateDir, id)?.running)
+  if (takesBranch && readAgent(ws.stateDir, id)?.running)
     throw new Fault('agent-running', `An agent is at work on ${id}.`, 'Stop it, and try again.');
 
   const stamp = { actor: actorOf(caller, desk.user), at: new Date().toISOString() };
@@ -138,7 +79,7 @@ async function plan({ ws, caller }: Context, desk: Desk, id: string): Promise<Re
   const inherited =
     mover.records.map(({ digest }) => `${ledger.lines.get(digest) ?? ''}\n`).join('') + record;
   const restarted =
-    started && hasBranch(mover)
+    started && mover.branch && mover.task.state !== 'done'
       ? [
           {
             type: 'started' as const,
@@ -170,7 +111,7 @@ async function plan({ ws, caller }: Context, desk: Desk, id: string): Promise<Re
     commit: { message, files, rows: relabelled === roadmap ? rows : [] },
     to,
     path: moved.path,
-    worktree,
+    takesBranch,
   };
 }
 

@@ -7,6 +7,7 @@ import { branchIn, isIntact, writeMarker } from '../../host/place';
 import type { Workspace } from '../../host/workspace';
 import { relink } from '../../host/worktree-links';
 import {
+  isLockedInGit,
   removeWorktree,
   retire,
   strayFolderOf,
@@ -24,7 +25,10 @@ function describeSize(bytes: number): string {
 async function examine(ws: Workspace, board: Board, worktree: TaskWorktree): Promise<Symptom[]> {
   const { top, marker } = worktree;
   const { task } = marker;
-  const state = board.find(task)[0]?.state;
+  const [own, twin] = board.find(task);
+  // Until the id is unique, it is not known whose worktree this is.
+  if (twin) return [];
+  const state = own?.state;
   // On another branch the board may just not have the task.
   const isOver = state === 'done' || (state === undefined && marker.boardBranch === branchIn(ws.repository));
   const retireIt = async (): Promise<string> => {
@@ -48,6 +52,14 @@ async function examine(ws: Workspace, board: Board, worktree: TaskWorktree): Pro
       ),
     ];
   }
+  if (!isIntact(worktree) && isLockedInGit(worktree))
+    return [
+      warning(
+        'worktree-away',
+        `The worktree of ${task} is locked, and is not at ${top}.`,
+        'Bring it back, or unlock it.',
+      ),
+    ];
   if (!isIntact(worktree)) {
     const forget = async (): Promise<string> => {
       await removeWorktree(ws, task);
@@ -57,7 +69,7 @@ async function examine(ws: Workspace, board: Board, worktree: TaskWorktree): Pro
       problem(
         'worktree-deleted',
         `The worktree of ${task}, ${top}, was deleted, or moved, by hand.`,
-        RUN_FIX,
+        'If it was moved, run `workgate doctor --fix` in it. Anywhere else, that makes git forget it.',
         isOver ? retireIt : forget,
       ),
     ];

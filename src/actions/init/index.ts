@@ -17,6 +17,7 @@ import { loadPack, packReference } from '../../host/scaffold/packs';
 import { placeBoard } from '../../host/scaffold/placement';
 import { type Occasion, scaffold } from './scaffold';
 import { stage, unstagedWork } from '../../host/scaffold/staging';
+import { requireCheckedOut } from '../../host/sparse';
 import type { Workspace } from '../../host/workspace';
 import { type Context, unlessHuman } from '../context';
 
@@ -93,7 +94,6 @@ export async function init(ctx: Context, options: InitOptions = {}): Promise<Out
     warnings: [
       ...(placed.warning === undefined ? [] : [placed.warning]),
       ...warnings,
-
       ...warn(
         'Not staged, because ignored or holding changes of yours',
         unstaged.filter((path) => fates.get(path) !== 'current'),
@@ -118,6 +118,7 @@ async function preflight(
 ): Promise<Outcome<{ code: string; packs: string[] }>> {
   const { ws } = ctx;
   if (ws.noGit) return refuse(ws.noGit.code, ws.noGit.message, ws.noGit.fix);
+  await requireCheckedOut(ws);
   const { packs: wanted = [], pullRequests } = options;
   const changesGate =
     existsSync(join(ws.root, CONFIG_PATH)) && (wanted.length > 0 || pullRequests !== undefined);

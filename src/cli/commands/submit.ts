@@ -1,6 +1,5 @@
 import { showTask } from '../../actions/show';
 import { submitTask } from '../../actions/submit';
-import { some } from '../../core/words';
 import { ID_HELP } from '../arguments';
 import type { Define } from '../cli';
 import { changedJson, describeFinding } from '../describe';
@@ -16,13 +15,18 @@ export const define: Define = (command, cli) => {
       const isEmpty = shown?.work.kind === 'known' && shown.work.paths.length === 0;
       cli.report(
         submitted,
-        ({ task, leftOut }) =>
+        ({ task, warning }) =>
           [
             `${task.id} is in review.${isEmpty ? ' It changes no code.' : ''}`,
-            ...(leftOut.length > 0 ? [`In its worktree, and not part of the change: ${some(leftOut)}.`] : []),
+            ...(warning === undefined ? [] : [warning]),
             ...findings.map(describeFinding),
           ].join('\n'),
-        (changed) => ({ ...changedJson(changed), findings, leftOut: changed.leftOut }),
+        (changed) => ({
+          ...changedJson(changed),
+          findings,
+          leftOut: changed.leftOut,
+          warning: changed.warning,
+        }),
       );
     });
 };

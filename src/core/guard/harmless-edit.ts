@@ -1,7 +1,6 @@
 // Agents often edit their own plans and drafts, so this takes no digest and parses no ledger.
 import { stateOfPath } from '../paths';
 import { readCard } from '../task/card';
-
 import { readFrontMatter } from '../task/front-matter';
 import { readHead } from '../task/head';
 import { MAX_TASK_SIZE } from '../task/limits';

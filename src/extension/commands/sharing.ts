@@ -24,9 +24,10 @@ async function importTasks(host: Host, repo: Repository): Promise<void> {
 }
 
 async function syncBoard(host: Host, repo: Repository): Promise<void> {
-  const { landed, held } = demand(await whileShowing('Exchanging the board', host.run(repo, 'sync')));
+  const { landed, held, unsent } = demand(await whileShowing('Exchanging the board', host.run(repo, 'sync')));
   const said = [
     'The board is in step with the remote.',
+    ...(unsent.length > 0 ? [plain(`Not committed, and so not sent: ${some(unsent)}.`)] : []),
     ...(landed.length > 0 ? [plain(`Now done: ${some(landed.map(({ id }) => id))}.`)] : []),
     ...held.map(({ task, reasons }) => `${plain(task.id)} was merged, and is held: ${sentences(reasons)}`),
   ];

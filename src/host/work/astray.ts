@@ -7,7 +7,7 @@ import { Git } from '../git';
 import { innerRepositoryReasons } from '../inner-repositories';
 import { branchIn } from '../place';
 import type { Workspace } from '../workspace';
-import { markerOf, type TaskWorktree, whyStray, worktreeOf } from '../worktrees';
+import { isMissing, type TaskWorktree, whyStray, worktreeOf } from '../worktrees';
 
 /** Why a commit in the worktree would not go onto the task's branch. A merge may be concluded there. */
 export async function offBranch(worktree: TaskWorktree): Promise<Reason | undefined> {
@@ -71,7 +71,7 @@ export async function astrayOf(
 ): Promise<Reason[]> {
   const worktree = worktreeOf(ws, id);
   if (!worktree)
-    return [whyStray(ws, id) ?? (paths.length === 0 && markerOf(ws, id) ? lostWith(id) : [])].flat();
+    return [whyStray(ws, id) ?? (paths.length === 0 && isMissing(ws, id) ? lostWith(id) : [])].flat();
   const elsewhere = await offBranch(worktree);
   if (elsewhere && !(await new Git(worktree.top).isAncestor('HEAD', tip))) return [elsewhere];
   return uncommittable(worktree, paths);
