@@ -126,6 +126,8 @@ const insight = v.object({
   key,
   /** The gate into the next column. Absent in done. */
   gate: v.optional(gate),
+  /** The address of the pull request whose merge it waits for. */
+  pullRequest: v.optional(text),
   /** The latest verdict. */
   review: v.optional(
     v.object({
@@ -187,7 +189,18 @@ const need = v.object({
   key,
   id: text,
   title: text,
-  kind: v.picklist(['input', 'failed', 'stalled', 'frozen', 'invalid', 'spec', 'scope', 'review', 'land']),
+  kind: v.picklist([
+    'input',
+    'failed',
+    'stalled',
+    'frozen',
+    'invalid',
+    'spec',
+    'scope',
+    'review',
+    'land',
+    'merge',
+  ]),
   /** What the person is asked to do. */
   summary: text,
   since: v.optional(time),
@@ -205,8 +218,13 @@ const repository = v.object({
   notices: reasons,
 });
 
-/** `repos` lists only the folders that have a board. */
-const workspace = v.object({ trusted: flag, hasFolder: flag, repos: v.array(repository) });
+/** `repos` lists only the folders that have a board. `absent` says why another lacks the one that it should have. */
+const workspace = v.object({
+  trusted: flag,
+  hasFolder: flag,
+  repos: v.array(repository),
+  absent: v.optional(reasons),
+});
 
 /** An edge runs from a dependency to the task that needs it. */
 const graph = v.object({
@@ -231,6 +249,8 @@ const action = v.variant('do', [
   v.object({ do: v.literal('open-diff'), sinceLastRound: flag }),
   v.object({ do: v.literal('open-log'), log: text }),
   v.object({ do: v.literal('open-commit'), commit: text }),
+  v.object({ do: v.literal('open-pull-request') }),
+  v.object({ do: v.literal('sync') }),
   /** Back from an invalid done, to where it came from. */
   v.object({ do: v.literal('move-back') }),
   v.object({ do: v.literal('show-agent') }),

@@ -15,7 +15,7 @@ export function wordingOf(action: Action): Wording {
     case 'edit-task':
       return word('Open file', 'go-to-file');
     case 'edit-file':
-      return word(`Open ${action.path}`, 'go-to-file');
+      return word(`Open ${action.path.slice(action.path.lastIndexOf('/') + 1)}`, 'go-to-file');
     case 'show-task':
       return word(`Show ${action.id}`, 'arrow-right');
     case 'move':
@@ -54,6 +54,10 @@ export function wordingOf(action: Action): Wording {
       return word('Open log', 'output');
     case 'open-commit':
       return word('Open commit', 'git-commit');
+    case 'open-pull-request':
+      return word('View pull request', 'git-pull-request');
+    case 'sync':
+      return word('Sync', 'sync', 'Syncing');
     case 'show-agent':
       return word('Show agent', 'terminal');
     case 'resume':
@@ -92,4 +96,5 @@ export const NEED_LOOKS: Record<Need['kind'], NeedLook> = {
   scope: { label: 'Scope change', icon: 'warning', tone: 'warning' },
   review: { label: 'To review', icon: 'eye', tone: 'info' },
   land: { label: 'Ready to land', icon: 'git-merge', tone: 'good' },
+  merge: { label: 'To merge', icon: 'git-pull-request', tone: 'info' },
 };

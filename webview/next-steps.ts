@@ -34,6 +34,7 @@ export function awaitedSteps(card: Card, insight: Insight | undefined): Step[] {
   if (card.frozen) return steps({ do: 'override' });
   if (card.state === 'active' && card.agent) return agentSteps(card.agent);
   if (card.state !== 'review') return [];
+  if (insight?.pullRequest) return steps({ do: 'open-pull-request' }, { do: 'sync' });
   return insight?.gate?.ok
     ? [{ action: { do: 'move', to: 'done' }, label: 'Land' }]
     : reviewSteps(card, insight);

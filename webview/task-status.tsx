@@ -157,12 +157,22 @@ function ReviewNotes({ insight }: { insight: Insight }): ReactNode {
   );
 }
 
-function Warnings({ insight: { gate, flaky, collisions } }: { insight: Insight }): ReactNode {
+function Warnings({ insight: { gate, flaky, collisions, pullRequest } }: { insight: Insight }): ReactNode {
   return (
     <>
       {gate?.reasons.some(({ code }) => code === 'spec-changed') && (
         <Note icon="diff" tone="warning">
           Spec changed since approval
+        </Note>
+      )}
+      {gate?.reasons.some(({ code }) => code === 'ledger-damaged') && (
+        <Note icon="error" tone="bad">
+          Its ledger is damaged<span className="aside">Restore it with git, or review again</span>
+        </Note>
+      )}
+      {pullRequest && (
+        <Note icon="git-pull-request" tone="info" title={pullRequest}>
+          Waits for its pull request
         </Note>
       )}
       {flaky.length > 0 && (

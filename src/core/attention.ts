@@ -15,7 +15,7 @@ const STALL_MS = { guarded: 10 * MINUTE, unguarded: 60 * MINUTE };
 export const MOST_COUNTED = 100;
 
 export type NeedKind =
-  'input' | 'failed' | 'stalled' | 'frozen' | 'invalid' | 'spec' | 'scope' | 'review' | 'land';
+  'input' | 'failed' | 'stalled' | 'frozen' | 'invalid' | 'spec' | 'scope' | 'review' | 'land' | 'merge';
 
 /** The one thing that a task asks of a person now. */
 export interface TaskNeed {
@@ -125,6 +125,20 @@ const TO_REVIEW = [
 ];
 const ONLY_A_PERSON_REVIEWS = ['phase-needs-person', 'no-evidence', 'ledger-damaged'];
 
+/** With a protected base: the pull request whose merge is all that an approved task still waits for. */
+export function awaitedPullRequest({
+  ledger,
+  config,
+  gate,
+}: Pick<Situation, 'ledger' | 'config' | 'gate'>): string | undefined {
+  const opened = lastOf(ledger, 'pr-opened');
+  const isUnmerged =
+    gate?.ok && gate.conditions.some(({ id, status }) => id === 'merged' && status === 'settled');
+  return config.land === 'pr' && isUnmerged && opened?.code === lastOf(ledger, 'reviewed')?.code
+    ? opened?.url
+    : undefined;
+}
+
 const inReview: Rule = (situation) => {
   const { task, ledger, config, gate, queueRunning } = situation;
   if (task.state !== 'review' || owesWork(situation)) return undefined;
@@ -139,6 +153,8 @@ const inReview: Rule = (situation) => {
   });
   const unlessQueued = (needed: TaskNeed): TaskNeed | undefined => (queueRunning ? undefined : needed);
 
+  if (awaitedPullRequest(situation) !== undefined)
+    return need('merge', 'Merge its pull request, then sync', 'gate');
   if (gate?.ok) return queueRunning && config.autoLand ? undefined : need('land', 'Ready to land', 'gate');
   if (has('out-of-scope')) return need('scope', 'Went outside its scope', 'gate');
   if (has('check-spent')) return need('frozen', 'A check failed on its rerun too', 'gate');

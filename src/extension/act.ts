@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
+import type { Landed } from '../actions/land';
 import type { Reason } from '../core/gate/reason';
+import { lastOf } from '../core/ledger/history';
 import { Fault, type Outcome, reasonOf } from '../core/outcome';
 import { isBefore, type State } from '../core/task/task';
 import { logFileOf } from '../host/checks';
@@ -42,6 +44,18 @@ function openLog({ repo }: Entry, log: string): Promise<void> {
   );
 }
 
+function openPullRequest({ repo, task }: Entry): unknown {
+  // The ledger is a file that anyone may edit, so nothing but a web address is opened.
+  const url = lastOf(repo.ledger(task.id), 'pr-opened')?.url ?? '';
+  if (/^https?:\/\//.test(url)) return vscode.env.openExternal(vscode.Uri.parse(url));
+  throw new Fault('no-pull-request', `${task.id} has no pull request on record.`, 'Open one.');
+}
+
+/** For what went well, and left something that the card does not show. */
+function mention(headline: string, remarks: string[]): void {
+  if (remarks.length > 0) void vscode.window.showInformationMessage(plain([headline, ...remarks].join(' ')));
+}
+
 function otherTask({ repo }: Entry, id: string): Entry {
   const other = repo.find(id);
   if (!other) throw new Fault('unknown-task', `There is no task ${id}.`, 'Correct depends_on.');
@@ -58,10 +72,20 @@ function wayBack(entry: Entry): State {
 
 type InEditor = Extract<
   Action,
-  { do: `edit-${string}` | `open-${string}` | 'show-task' | 'review-myself' | 'answer' | 'attend' | 'cancel' }
+  {
+    do:
+      | `edit-${string}`
+      | `open-${string}`
+      | 'show-task'
+      | 'review-myself'
+      | 'answer'
+      | 'attend'
+      | 'cancel'
+      | 'sync';
+  }
 >;
 
-/** What only opens or shows something, and records nothing. */
+/** What is no job on the task: it opens or shows something, or is about the whole board. */
 function actInEditor({ jobs, panel, native }: Parts, entry: Entry, action: InEditor): unknown {
   const { repo } = entry;
   switch (action.do) {
@@ -78,6 +102,10 @@ function actInEditor({ jobs, panel, native }: Parts, entry: Entry, action: InEdi
       return native.openFinding(entry, action.finding);
     case 'open-commit':
       return native.openCommit(entry, action.commit);
+    case 'open-pull-request':
+      return openPullRequest(entry);
+    case 'sync':
+      return vscode.commands.executeCommand('workgate.sync', { repo: repo.id });
     case 'attend':
       return native.attend(entry);
     case 'show-task':
@@ -95,6 +123,18 @@ function actInEditor({ jobs, panel, native }: Parts, entry: Entry, action: InEdi
   return undefined;
 }
 
+function afterLanding(outcome: Outcome<Landed>): Outcome | undefined {
+  if (outcome.ok) {
+    mention(`${outcome.task.id} is done.`, outcome.leftOver);
+    return outcome;
+  }
+  // With a protected base, a pull request that waits for its merge is the move's good end.
+  const [reason] = outcome.reasons;
+  if (reason?.code !== 'not-merged') return outcome;
+  mention(reason.message, [reason.fix]);
+  return undefined;
+}
+
 async function perform(parts: Parts, entry: Entry, action: Action): Promise<Outcome | undefined> {
   const { jobs, agents } = parts;
   const { task } = entry;
@@ -105,6 +145,7 @@ async function perform(parts: Parts, entry: Entry, action: Action): Promise<Outc
 
   switch (action.do) {
     case 'move':
+      if (action.to === 'done') return afterLanding(await run('landTask', ref));
       return action.to === 'active' && isBefore(task.state, 'active')
         ? agents.start(entry)
         : run('moveTask', ref, action.to);
@@ -117,7 +158,7 @@ async function perform(parts: Parts, entry: Entry, action: Action): Promise<Outc
     case 'submit': {
       const submitted = await run('submitTask', ref);
       if (submitted.ok && submitted.warning !== undefined)
-        void vscode.window.showInformationMessage(plain(`${task.id} is in review. ${submitted.warning}`));
+        mention(`${task.id} is in review.`, [submitted.warning]);
       return submitted;
     }
     case 'run-reviewer':

@@ -19,6 +19,8 @@ function rowsOf(entries: readonly Entry[], namesRepository: boolean): Row[] {
     const column = entries.filter(({ task }) => task.state === state);
     const rows = column.slice(0, ROWS_PER_STATE).map(({ key, task, repo }) => ({
       key,
+      // The editor's own filter wants the words in order.
+      alwaysShow: true,
       label: plain(`${task.id} ${task.title}`),
       description: namesRepository ? plain(repo.name) : undefined,
     }));
@@ -35,19 +37,28 @@ export async function pickTask(boards: Boards, offer: (entry: Entry) => boolean)
   const offered = repositories.flatMap((repo) => [...repo.entries()].filter(offer));
   if (offered.length === 0) throw new Fault('no-task', 'No task is in a state for that.', 'See the board.');
 
+  const matching = (typed: string): Entry[] => {
+    const holds = holdsWords(typed);
+    const namesRepository = repositories.length > 1;
+    return offered.filter(({ task, repo }) => holds(task.id, task.title, namesRepository ? repo.name : ''));
+  };
   const picker = vscode.window.createQuickPick<Row>();
-  const list = (entries: Entry[]): void => void (picker.items = rowsOf(entries, repositories.length > 1));
+  const list = (typed: string): void =>
+    void (picker.items = rowsOf(matching(typed), repositories.length > 1));
+  // After a paste, Enter can come before the rows that belong to it.
+  const chosen = (): Entry | undefined => {
+    const [found, typed] = [matching(picker.value), picker.value.trim().toLowerCase()];
+    return (
+      found.find(({ key }) => key === picker.selectedItems[0]?.key) ??
+      found.find(({ task }) => found.length === 1 || task.id.toLowerCase() === typed)
+    );
+  };
   picker.placeholder = 'Which task?';
   picker.matchOnDescription = true;
-  list(offered);
-  if (offered.length > ROWS_PER_STATE) {
-    picker.onDidChangeValue((typed) => {
-      const holds = holdsWords(typed);
-      list(offered.filter(({ task, repo }) => holds(task.id, task.title, repo.name)));
-    });
-  }
-  const picked = await new Promise<Row | undefined>((resolve) => {
-    picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0]));
+  picker.onDidChangeValue(list);
+  list('');
+  const picked = await new Promise<Entry | undefined>((resolve) => {
+    picker.onDidAccept(() => chosen() && resolve(chosen()));
     picker.onDidHide(() => resolve(undefined));
     picker.show();
   });

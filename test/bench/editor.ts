@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -22,7 +23,7 @@ const QUERIES = ['backoff', 'cache tok', 'task-12'];
 /** Lets the editor finish its own start, and the last step's work, before the next is timed. */
 const SETTLE_MS = 3000;
 const BETWEEN_MS = 700;
-/** Long enough for the thread that runs actions to end. */
+/** Long enough for the process that runs actions to end. */
 const REST_MS = 15_000;
 
 const quantile = (values: number[], q: number) =>
@@ -35,6 +36,12 @@ function readProbe(log: string): { at: number; stall: number; rss: number }[] {
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
+}
+
+/** The resident size of the process that runs actions, which is no part of the host's. */
+function runnerBytes() {
+  const processes = execFileSync('ps', ['-A', '-ww', '-o', 'rss=,args='], { encoding: 'utf8' });
+  return 1024 * Number(/^ *(\d+) .*extension-runner\.cjs/m.exec(processes)![1]);
 }
 
 async function reopen(board: BoardPage) {
@@ -87,6 +94,7 @@ async function measure(scratch: string, probe: string, size: number) {
       refusal: await refusalTimes(board, RUNS),
       keystroke: await keystrokeTimes(board, QUERIES),
       move: await moveTimes(board, 5),
+      runner: runnerBytes(),
       palette: await paletteTimes(board, 5),
       longTasks: await longTasksInDragAndScroll(board),
     };
@@ -128,6 +136,7 @@ function rowsOf({ firstOpen, open, use, startStall, stall, opened, rss, peak }: 
     'Longest host stall, as the window starts': ms(startStall),
     'Longest host stall, in use': ms(stall),
     'Host memory over the empty board (opened / peak / at the end)': `${[opened - empty.opened, peak - empty.peak, rss - empty.rss].map(added).join(' / ')} MB`,
+    'Memory of the runner, after five moves': use ? `${added(use.runner)} MB` : '',
   };
 }
 

@@ -2,6 +2,7 @@ import { cpSync, existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isAlive } from '../../src/host/alive.ts';
+import { connectMcp } from '../support/mcp.ts';
 import { boardRepo } from '../support/repo.ts';
 import { useEditors, type Workbench } from './support/index.ts';
 
@@ -13,14 +14,16 @@ const count = (window: Workbench, state: string) =>
     return (await first.count()) === 0 ? 0 : Number(await first.getAttribute('aria-setsize'));
   });
 
-test('two windows and the CLI write at once, and each write arrives once', async () => {
+test('two windows, the CLI and MCP write at once, and each write arrives once', async () => {
   const repo = boardRepo({});
   const [shared, ...own] = ['Shared', 'First', 'Second'].map((title) => repo.task(title));
+  const servers = await Promise.all(Array.from({ length: 4 }, () => connectMcp(repo)));
   const windows = [await open({ folder: repo.root }), await open({ folder: repo.root })];
   for (const window of windows) await window.openBoard();
   for (const window of windows) await window.dragOver(window.card(shared), window.column('ready'));
 
-  const scripts = Array.from({ length: 14 }, (_, n) => repo.spawn(['new', `From the CLI ${n}`]).done);
+  const scripts = Array.from({ length: 10 }, (_, n) => repo.spawn(['new', `From the CLI ${n}`]).done);
+  const calls = servers.map(({ call }, n) => call('new', { title: `From MCP ${n}` }));
   await Promise.all(
     windows.map(async (window, index) => {
       await window.drop();
@@ -28,7 +31,8 @@ test('two windows and the CLI write at once, and each write arrives once', async
       await window.drag(window.card(own[index]), window.column('ready'));
     }),
   );
-  expect((await Promise.all(scripts)).map(({ code }) => code)).toEqual(Array(14).fill(0));
+  expect((await Promise.all(scripts)).map(({ code }) => code)).toEqual(Array(10).fill(0));
+  expect((await Promise.all(calls)).map(({ ok }) => ok)).toEqual(Array(4).fill(true));
 
   for (const window of windows) {
     await count(window, 'ready').toBe(3);
@@ -121,4 +125,36 @@ test('an action whose process is killed says so, leaves no check running, and wo
   await window.command('Workgate: Submit for Review');
   await window.pick(id);
   await window.card(id, 'review').waitFor();
+});
+
+test('a refusal leaves the way to try again, and a landing says what it kept', async () => {
+  const repo = boardRepo({}, { '.gitignore': '*.secret\n' });
+  const { id, worktree } = repo.approved();
+  repo.write(`${worktree}/a.secret`, '');
+  const window = await open({ folder: repo.root });
+  await window.openBoard();
+  const card = window.card(id, 'review');
+  const land = card.getByRole('button', { name: 'Land' });
+
+  const ledger = `.workgate/ledger/${id}.jsonl`;
+  await card.getByText('Approved').waitFor();
+  repo.write(ledger, `${repo.read(ledger)}{"cut`);
+  await card.getByText('Its ledger is damaged').waitFor();
+  expect(await card.getByText('Approved').count()).toBe(0);
+  repo.git('restore', ledger);
+
+  repo.write('.git/MERGE_HEAD', repo.git('rev-parse', 'HEAD'));
+  await window.webview.locator('.notices').getByText('in the middle of a merge').waitFor();
+  await land.click();
+  await card.locator('.refusal').getByText('in the middle of a merge').waitFor();
+  rmSync(repo.path('.git/MERGE_HEAD'));
+  await card.locator('.refusal').waitFor({ state: 'detached' });
+
+  repo.write('src/greet.js', 'mine');
+  await land.click();
+  await card.getByText('would overwrite').waitFor();
+  rmSync(repo.path('src/greet.js'));
+  await land.click();
+  await window.toast('Its worktree stays').waitFor();
+  await window.card(id, 'done').waitFor();
 });

@@ -60,8 +60,14 @@ test('a long list of tasks shows its top, and typing finds the rest', async () =
   const window = await open({ folder: repo.root });
   await window.command('Workgate: Open Task File');
   await window.row('type to search all 300').waitFor();
-  await window.page.keyboard.type('NEEDLE');
+  await window.page.keyboard.type('NEEDLE the');
   await window.row('T-277 The needle').waitFor();
   await window.page.keyboard.press('Enter');
   await window.tab('T-277').waitFor();
+
+  await window.command('Workgate: Go to Task');
+  await window.row('type to search all 300').waitFor();
+  await window.page.keyboard.insertText('t-250');
+  await window.page.keyboard.press('Enter');
+  await window.webview.locator('.pane').getByText('T-250').first().waitFor();
 });

@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { print } from '../support/agents.ts';
@@ -60,6 +60,36 @@ it('opens a pull request, and a sync completes the task once that is merged', as
   await window.toast(`Now done: ${approved}.`).waitFor();
   await window.card(approved, 'done').getByRole('img', { name: 'Verified' }).waitFor();
   expect(remote.tip('workgate-board')).toBe(repo.git('rev-parse', 'workgate-board'));
+});
+
+it('lands by a pull request, which the card then waits for', async () => {
+  const { id } = repo.approved({ 'src/second.js': '' });
+  const card = window.card(id, 'review');
+  await card.getByRole('button', { name: 'Land' }).click();
+  await card.getByText('Waits for its pull request').waitFor();
+  await card.getByRole('button', { name: 'View pull request' }).waitFor();
+  await window.webview.getByText('To merge').waitFor();
+  expect(await card.locator('.refusal').count()).toBe(0);
+
+  remote.merge(`workgate/${id}`);
+  await card.getByRole('button', { name: 'Sync' }).click();
+  await window.toast(`Now done: ${id}.`).waitFor();
+  await window.card(id, 'done').waitFor();
+});
+
+it('says where the board is when its worktree is gone, and shows it again once it is back', async () => {
+  const lose = async () => {
+    rmSync(`${repo.root}.worktrees/_board`, { recursive: true });
+    await window.webview.getByText('The board is on the branch workgate-board').waitFor();
+  };
+  await lose();
+  repo.ok(['init']);
+  await window.card(approved, 'done').waitFor();
+
+  await lose();
+  await window.webview.getByRole('button', { name: 'Check the board out' }).click();
+  await window.toast('The board is refreshed').waitFor();
+  await window.card(approved, 'done').waitFor();
 });
 
 it('refines a draft', async () => {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isLocked } from '../../src/host/lock';
 import { executable } from '../support/armed';
+import { connectMcp } from '../support/mcp';
 import { boardRepo, CLI, ONE_CHECK, type Repo } from '../support/repo';
 
 const SABOTEUR = join(import.meta.dirname, '../support/saboteur.cjs');
@@ -180,19 +181,8 @@ test('sixteen writers at once, through the CLI and MCP: every edit survives, and
   const repo = boardRepo();
   const id = repo.task();
   const viaMcp = async (name: string, args: object) => {
-    const { Client } = await import('@modelcontextprotocol/sdk/client/index.js');
-    const { StdioClientTransport } = await import('@modelcontextprotocol/sdk/client/stdio.js');
-    const client = new Client({ name: 'test', version: '1' });
-    await client.connect(
-      new StdioClientTransport({
-        command: process.execPath,
-        args: [CLI, 'mcp'],
-        cwd: repo.root,
-        env: repo.env,
-      }),
-    );
-    expect((await client.callTool({ name, arguments: args })).isError).toBeFalsy();
-    await client.close();
+    const { call } = await connectMcp(repo);
+    expect(await call(name, args)).toMatchObject({ ok: true });
   };
   const viaCli = async (...args: string[]) => expect(await repo.spawn(args).done).toMatchObject({ code: 0 });
   await Promise.all([

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { isAlive } from '../../src/host/alive';
 import { connectMcp } from '../support/mcp';
-import { AS_AGENT, boardRepo, CLI, plainRepo } from '../support/repo';
+import { AS_AGENT, boardRepo, plainRepo } from '../support/repo';
 
 test("offers an agent's tools and no others, in under 6 kB", async () => {
   const { client } = await connectMcp(boardRepo());

@@ -84,6 +84,9 @@ describe('files as people save them', () => {
     expect(read(withCriteria('<<<<<<< HEAD\n- [x] a\n=======\n- [ ] b\n>>>>>>> x')).problems).toMatchObject([
       { code: 'conflict-markers' },
     ]);
+    expect(read(withField('<<<<<<< HEAD\nrisk: a\n=======\nrisk: b\n>>>>>>> x')).problems[0].code).toBe(
+      'conflict-markers',
+    );
     expect(read(Buffer.from(CLEAN, 'utf16le').toString()).problems).toMatchObject([{ code: 'encoding' }]);
     expect(read(withCriteria('- [ ] a\n\n```\n<<<<<<< HEAD\n```')).problems).toEqual([]);
   });

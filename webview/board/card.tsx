@@ -55,9 +55,12 @@ export function CardHead({ card }: { card: Card }): ReactNode {
   );
 }
 
-const CardBody = memo(function CardBody({ card, refused }: { card: Card; refused: boolean }): ReactNode {
+const CardBody = memo(function CardBody({ card }: { card: Card }): ReactNode {
   const insight = useStore(board, ({ insights }) => insights.get(card.key));
-
+  // A refusal with buttons of its own stands in for the usual ones. After any other, the way on is to try again.
+  const hasRemedies = useStore(feedback, ({ refusals }) =>
+    refusals.get(card.key)?.reasons.some(({ remedies }) => remedies?.length),
+  );
   const trusted = useTrusted();
   const { key, standing } = card;
   useWatchedCard(key);
@@ -74,7 +77,7 @@ const CardBody = memo(function CardBody({ card, refused }: { card: Card; refused
           reasons={standing.reasons.map((reason) => ({ ...reason, fix: '', remedies: [] }))}
         />
       )}
-      {(!refused || card.progress || standing) && (
+      {(!hasRemedies || card.progress || standing) && (
         <Steps cardKey={key} steps={awaitedSteps(card, insight)} leading={!card.progress} />
       )}
       <LastRefusal cardKey={key} />
@@ -146,7 +149,7 @@ export const TaskCard = memo(function TaskCard({ card, index, count, tabStop }: 
         if (event.detail < 2 && !(event.target as Element).closest('button')) openDetail(key);
       }}
     >
-      <CardBody card={card} refused={refused} />
+      <CardBody card={card} />
     </div>
   );
 });

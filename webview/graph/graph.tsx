@@ -56,7 +56,7 @@ function marksOf(graph: GraphView, cards: ReadonlyMap<string, Card>): Marks {
 function TaskNode({ card, x, y, marks }: { card: Card; x: number; y: number; marks: Mark[] }): ReactNode {
   const opened = useStore(place, (at) => at.opened === card.key);
   const repository = useRepositoryName(card.repo);
-  const id = repository ? `${repository} ${card.id}` : card.id;
+  const id = repository ? `${card.id} · ${repository}` : card.id;
   const blocked = card.blockedBy.length > 0 ? [`blocked by ${card.blockedBy.join(', ')}`] : [];
   const facts = [card.state, ...marks.map((mark) => MARKS[mark].label), ...blocked].join('; ');
   return (

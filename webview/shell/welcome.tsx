@@ -8,11 +8,14 @@ import { place } from '../state/place';
 
 const command = (name: Extract<ToHost, { type: 'command' }>['name']) => () => send({ type: 'command', name });
 
-function FirstStep({ hasFolder, trusted }: WorkspaceView): ReactNode {
+function FirstStep({ hasFolder, trusted, absent }: WorkspaceView): ReactNode {
   const [label, name] = !hasFolder
     ? (['Open a folder', 'open-folder'] as const)
     : trusted
-      ? (['Initialize a board', 'initialize'] as const)
+      ? ([
+          absent?.[0]?.code === 'no-board' ? 'Check the board out' : 'Initialize a board',
+          'initialize',
+        ] as const)
       : (['Manage workspace trust', 'manage-trust'] as const);
   return (
     <Button primary onClick={command(name)}>
@@ -22,14 +25,21 @@ function FirstStep({ hasFolder, trusted }: WorkspaceView): ReactNode {
 }
 
 export function NoBoard({ workspace }: { workspace: WorkspaceView }): ReactNode {
+  const [why] = workspace.absent ?? [];
   return (
     <main className="welcome">
       <Icon name="project" />
-      <h1>No board here yet</h1>
-      <p>
-        A board is a <code>work/</code> folder of markdown tasks in your repository. Agents do the tasks, and
-        nothing reaches done without passing checks and an independent review.
-      </p>
+      <h1>{why ? 'The board is not here' : 'No board here yet'}</h1>
+      {why ? (
+        <p>
+          <Sentence text={`${why.message} ${why.fix}`} />
+        </p>
+      ) : (
+        <p>
+          A board is a <code>work/</code> folder of markdown tasks in your repository. Agents do the tasks,
+          and nothing reaches done without passing checks and an independent review.
+        </p>
+      )}
       <div className="buttons">
         <FirstStep {...workspace} />
         <Button onClick={command('walkthrough')}>Open the walkthrough</Button>

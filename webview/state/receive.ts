@@ -1,4 +1,5 @@
-import type { Card, Insight, ToView } from '../../src/protocol';
+import type { Reason } from '../../src/core/gate/reason';
+import type { Card, Insight, ToView, WorkspaceView } from '../../src/protocol';
 import { cancelDrag } from '../board/drag';
 import { type Answer, send } from '../channel';
 import { openDetail, revealCard } from '../navigate';
@@ -27,20 +28,27 @@ function applyPatch(put: Card[], remove: string[], complete: boolean): void {
   else for (const { id, state } of moved) announce(`${id} moved to ${state}.`);
 }
 
-/** A reason leaves a card's refusal once its gate stops giving it. */
-function dropMendedReasons(before: Insight | undefined, after: Insight): void {
-  const refusal = feedback.get().refusals.get(after.key);
-  if (!refusal || !after.gate) return;
-  const gives = (insight: Insight | undefined, code: string): boolean =>
-    insight?.gate?.reasons.some((reason) => reason.code === code) ?? false;
-  const reasons = refusal.reasons.filter(({ code }) => !gives(before, code) || gives(after, code));
-  setRefusal(after.key, { ...refusal, reasons });
+/** A reason leaves a card's refusal once its gate, or a notice of the board, stops giving it. */
+function dropMendedReasons(key: string, before: readonly Reason[], after: readonly Reason[]): void {
+  const refusal = feedback.get().refusals.get(key);
+  const has = (reasons: readonly Reason[], wanted: string): boolean =>
+    reasons.some(({ code }) => code === wanted);
+  const reasons = refusal?.reasons.filter(({ code }) => !has(before, code) || has(after, code)) ?? [];
+  if (refusal) setRefusal(key, { ...refusal, reasons });
+}
+
+function applyWorkspace(workspace: WorkspaceView): void {
+  const noticesOf = (view?: WorkspaceView): Reason[] => view?.repos.flatMap(({ notices }) => notices) ?? [];
+  for (const key of feedback.get().refusals.keys())
+    dropMendedReasons(key, noticesOf(board.get().workspace), noticesOf(workspace));
+  board.set({ workspace });
 }
 
 function applyInsights(arrived: Insight[]): void {
   const insights = new Map(board.get().insights);
   for (const insight of arrived) {
-    dropMendedReasons(insights.get(insight.key), insight);
+    const before = insights.get(insight.key)?.gate?.reasons ?? [];
+    if (insight.gate) dropMendedReasons(insight.key, before, insight.gate.reasons);
     insights.set(insight.key, insight);
   }
   board.set({ insights });
@@ -58,7 +66,7 @@ export function receive(message: Exclude<ToView, Answer>): void {
       applyPatch(message.put, message.remove, message.complete);
       break;
     case 'workspace':
-      board.set({ workspace: message.workspace });
+      applyWorkspace(message.workspace);
       break;
     case 'needs':
       board.set({ needs: message });

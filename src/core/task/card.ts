@@ -38,7 +38,8 @@ export function readParts(path: string, text: string): { card: Card; outline: Ou
     const at = text.search(pattern);
     if (at < 0 || (code === 'conflict-markers' && isQuoted(outline, lineAt(text, at) - bodyLine(0))))
       continue;
-    problems.push({ code, message, line: lineAt(text, at) });
+    // Such damage also breaks the front matter, and is then the cause to name first.
+    problems.unshift({ code, message, line: lineAt(text, at) });
   }
   if (outline.tooDeep !== undefined) {
     problems.push({

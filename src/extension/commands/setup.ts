@@ -21,7 +21,7 @@ async function initialize(host: Host, panel: BoardPanel): Promise<void> {
   const { board, config, staged, warnings } = demand(
     await whileShowing('Setting up the board', host.run(repo, 'init')),
   );
-  await repo.reconcile();
+  await boards.reconcile();
   panel.open();
   const checks = config.checks.map(({ run }) => run).join(', ');
   // A notification shows only its first line until it is opened, so what the user must do comes first.

@@ -67,6 +67,12 @@ export class Boards implements vscode.Disposable {
     await Promise.all(this.folders.filter(({ complete }) => !complete).map((repo) => repo.reconcile()));
   }
 
+  /** Resolves once every board is as the disk has it, also one that turns out to have moved. */
+  async reconcile(): Promise<void> {
+    await Promise.allSettled(this.folders.map((repo) => repo.reconcile()));
+    await this.opening;
+  }
+
   repository(id: string): Repository | undefined {
     return this.byId.get(id);
   }

@@ -107,6 +107,9 @@ export class CardsFeed {
       trusted: vscode.workspace.isTrusted,
       hasFolder: Boolean(vscode.workspace.workspaceFolders?.length),
       repos: this.boards.repositories.map(repositoryView),
+      absent: this.boards.folders.flatMap(({ overview }) =>
+        overview.hasBoard || !overview.usesGit ? [] : overview.notices,
+      ),
     };
   }
 }

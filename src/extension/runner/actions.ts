@@ -7,6 +7,7 @@ import type { Context } from '../../actions/context';
 import { doctor } from '../../actions/doctor';
 import { importBacklog } from '../../actions/import';
 import { init } from '../../actions/init';
+import { landTask } from '../../actions/land';
 import { launchAgent, type LaunchOptions } from '../../actions/launch';
 import { moveTask } from '../../actions/move';
 import { newTask } from '../../actions/new';
@@ -35,7 +36,7 @@ interface EditorContext extends Context {
 
 /** Every action that the editor offers. Arguments and results must survive a structured clone. */
 const ACTIONS = {
-  ...{ newTask, moveTask, approveSpec, promote, runTaskChecks, submitTask },
+  ...{ newTask, moveTask, landTask, approveSpec, promote, runTaskChecks, submitTask },
   ...{ giveVerdict, commentOn, answerFinding, attest, acceptPaths, override },
   ...{ startTask, stopAgent, reviewTask, refineTask },
   ...{ init, doctor, importBacklog, openPullRequest, sync },

@@ -1,6 +1,7 @@
 import { specChange } from '../../actions/show';
 import { subjectOnPaper } from '../../actions/situation';
 import { readTimeline } from '../../actions/timeline';
+import { awaitedPullRequest } from '../../core/attention';
 import type { Entry } from '../../core/board';
 import { needsWork } from '../../core/gate/judge';
 import { findingsOf, type Subject } from '../../core/gate/subject';
@@ -46,7 +47,9 @@ export async function insightOf(reader: Reader, entry: Entry, known?: Subject): 
   const subject = known ?? (await subjectToShow(reader, entry));
   const { ledger, config, work } = subject;
   const to = nextState(entry.state);
-  const review = lastOf(ledger, 'reviewed');
+  const gate = to && (await reader.inspector.gate(entry, to));
+  // No verdict in a damaged ledger counts.
+  const review = ledger.damage.length > 0 ? undefined : lastOf(ledger, 'reviewed');
   const checked = work.kind === 'known' ? checkResults(ledger, config.checks, work.tree) : [];
   const flaky =
     receiptOf(ledger)?.checks.filter((check) => check.flaky) ??
@@ -57,7 +60,8 @@ export async function insightOf(reader: Reader, entry: Entry, known?: Subject): 
   );
   return {
     key: reader.keyOf(entry),
-    gate: to && (await reader.inspector.gate(entry, to)),
+    gate,
+    pullRequest: awaitedPullRequest({ ledger, config, gate }),
     review: review && {
       verdict: review.verdict,
       by: review.seat?.tool ?? review.actor.name,

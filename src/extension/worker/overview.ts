@@ -55,9 +55,10 @@ export function plainOverview(ws: Workspace, usesGit: boolean): Overview {
 
 export async function fullOverview(ws: Workspace): Promise<Overview> {
   const overview = plainOverview(ws, true);
-  if (!overview.hasBoard || overview.notices.length > 0) return overview;
+  if (overview.notices.length > 0) return overview;
   try {
     await requireOwnBoard(ws);
+    if (!overview.hasBoard) return overview;
     const [opened, hooks] = await Promise.all([openDesk(ws), hookStatus(ws)]);
     // A held index.lock passes with no event that would take the notice down again.
     const notices = opened.ok ? [] : opened.reasons.filter(({ code }) => code !== 'index-locked');

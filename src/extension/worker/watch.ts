@@ -23,6 +23,8 @@ const IN_CHECKOUT = new RegExp(
 /** What gates, hooks and waiting writes depend on. Objects, logs and other worktrees' state are left out. */
 const IN_GIT =
   /^(|HEAD|\w+_HEAD|config|packed-refs|rebase-(merge|apply)|refs|(refs\/(heads|remotes|workgate)|reftable|hooks)(\/.*)?)$/;
+/** A parted board's worktree may be made, or linked again, at any time. */
+const BOARD_ENTRY = /^worktrees(\/_board\d*(\/(index|gitdir))?)?$/;
 
 function doubtOf(path: string, isFolder: boolean): Doubt | undefined {
   if (isFolder || path === '.git/HEAD') return { about: 'tree' };
@@ -88,7 +90,8 @@ export function watchBoard(
     const { gitDir, commonDir } = ws.repository;
     const [gitDirs, agents] = [[...new Set([gitDir, commonDir])], liveDir(ws.stateDir)];
     const isGit = (path: string): boolean =>
-      !path.endsWith('.lock') && gitDirs.some((dir) => IN_GIT.test(within(dir, path) ?? '..'));
+      !path.endsWith('.lock') &&
+      gitDirs.some((dir) => [IN_GIT, BOARD_ENTRY].some((wanted) => wanted.test(within(dir, path) ?? '..')));
     watchers.push(
       start(gitDirs, isGit, { about: 'git' }).on('all', () => doubt({ about: 'git' })),
       // Until its folder exists, chokidar watches the one above it.
