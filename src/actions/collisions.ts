@@ -3,6 +3,7 @@ import { CODE_ONLY } from '../core/patch';
 import type { TaskHead } from '../core/task/task';
 import { loadBoard } from '../host/board-files';
 import { Git } from '../host/git';
+import { pathsBetween } from '../host/history/log';
 import { readLedger } from '../host/ledger-files';
 import { uncommittedIn } from '../host/uncommitted';
 import { forkOf } from '../host/work/fork';
@@ -31,19 +32,7 @@ async function touchedBy(ws: Workspace, task: TaskHead): Promise<string[]> {
   ]);
   const fork = base !== undefined && tip !== undefined && (await forkOf(ws.git, ledger, base, tip));
   if (!fork) return uncommitted;
-  return [
-    ...uncommitted,
-    ...(await ws.git.list([
-      'diff-tree',
-      '-r',
-      '-z',
-      '--name-only',
-      '--no-renames',
-      fork.from,
-      tip,
-      ...CODE_ONLY,
-    ])),
-  ];
+  return [...uncommitted, ...(await pathsBetween(ws.git, fork.from, tip, CODE_ONLY))];
 }
 
 /** Tasks under way whose real changes touch the same files: one entry for each side. A warning, not a gate. */

@@ -36,7 +36,8 @@ export class RunnerProcess {
 
   private launch(): Running {
     const child = fork(join(__dirname, 'extension-runner.cjs'), {
-      execArgv: [],
+      // With the default, a few actions on a large board leave several times more garbage than they keep.
+      execArgv: ['--max-old-space-size=1024', '--max-semi-space-size=4'],
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],

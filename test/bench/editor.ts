@@ -31,7 +31,7 @@ const quantile = (values: number[], q: number) =>
 const ms = (value: number) => `${Math.round(value)} ms`;
 const spread = (times: number[]) => `${Math.round(quantile(times, 0.5))} / ${ms(quantile(times, 0.95))}`;
 
-function readProbe(log: string): { at: number; stall: number; rss: number }[] {
+function readProbe(log: string): { at: number; stall: number; blocked: number; rss: number }[] {
   return readFileSync(log, 'utf8')
     .trim()
     .split('\n')
@@ -101,7 +101,9 @@ async function measure(scratch: string, probe: string, size: number) {
     await editor.page.waitForTimeout(REST_MS);
     const samples = readProbe(log);
     const longest = (when: (at: number) => boolean) =>
-      Math.max(...samples.filter(({ at }) => when(at)).map(({ stall }) => stall));
+      (['stall', 'blocked'] as const).map((kind) =>
+        Math.max(...samples.filter(({ at }) => when(at)).map((sample) => sample[kind])),
+      );
     return {
       size,
       firstOpen,
@@ -133,8 +135,10 @@ function rowsOf({ firstOpen, open, use, startStall, stall, opened, rss, peak }: 
     'Drop to card in its new column (median)': use ? ms(quantile(use.move, 0.5)) : '',
     'Palette: Go to Task to its list (median)': use ? ms(quantile(use.palette, 0.5)) : '',
     'Long tasks in drag and scroll': use ? use.longTasks.map(ms).join(', ') || 'none' : '',
-    'Longest host stall, as the window starts': ms(startStall),
-    'Longest host stall, in use': ms(stall),
+    'Longest host stall (whole / less waiting for a core), as the window starts': startStall
+      .map(ms)
+      .join(' / '),
+    'The same, in use': stall.map(ms).join(' / '),
     'Host memory over the empty board (opened / peak / at the end)': `${[opened - empty.opened, peak - empty.peak, rss - empty.rss].map(added).join(' / ')} MB`,
     'Memory of the runner, after five moves': use ? `${added(use.runner)} MB` : '',
   };

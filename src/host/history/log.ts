@@ -98,11 +98,17 @@ export async function changesOf(git: Git, heads: readonly Head[]): Promise<Chang
     .map(parsePatch);
 }
 
-/** The paths that differ between two commits. With no `from`, all that `to` holds. */
-export function pathsBetween(git: Git, from: string | undefined, to: string): Promise<string[]> {
+/** The paths that differ between two commits, among those of a `pathspec`. With no `from`, all that `to` holds. */
+export function pathsBetween(
+  git: Git,
+  from: string | undefined,
+  to: string,
+  pathspec: readonly string[] = [],
+): Promise<string[]> {
+  const options = ['-r', '-z', '--name-only'];
   return git.list(
     from === undefined
-      ? ['ls-tree', '-r', '-z', '--name-only', '--full-tree', to]
-      : ['diff-tree', '-r', '-z', '--name-only', '--no-renames', '--ignore-submodules=none', from, to],
+      ? ['ls-tree', ...options, '--full-tree', to, ...pathspec]
+      : ['diff-tree', ...options, '--no-renames', '--ignore-submodules=none', from, to, ...pathspec],
   );
 }

@@ -8,6 +8,7 @@ import { CODE_ONLY } from '../../core/patch';
 import { branchOf, isKeptByBoard, savedRefOf, SETTINGS_DIR, WORK_DIR } from '../../core/paths';
 import type { TaskHead } from '../../core/task/task';
 import type { Git } from '../git';
+import { pathsBetween } from '../history/log';
 import { uncommittedIn } from '../uncommitted';
 import type { Workspace } from '../workspace';
 import { mainCheckout, worktreeOf } from '../worktrees';
@@ -152,18 +153,7 @@ async function onBranch(git: Git, ledger: Ledger, base: string, tip: string, con
     );
   const [change, boardPaths] = await Promise.all([
     changeBetween(git, fork.from, tip),
-    git.list([
-      'diff-tree',
-      '-r',
-      '-z',
-      '--name-only',
-      '--no-renames',
-      fork.from,
-      tip,
-      '--',
-      SETTINGS_DIR,
-      WORK_DIR,
-    ]),
+    pathsBetween(git, fork.from, tip, ['--', SETTINGS_DIR, WORK_DIR]),
   ]);
   const [findings, landing] = await Promise.all([
     findingsIn(git, fork.from, tip, change.files, config),
