@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { generateBoard, type Size } from './generate';
 import { generatePeerBoard, installPeer, PEER } from './peer';
 import type { SampleTask } from './sample-tasks';
-import { median, ms, printTable, run, scratch, times, workgate } from './timing';
+import { median, medians, ms, printTable, run, scratch, times, workgate } from './timing';
 
 const RUNS = 9;
 const SHAPE_RUNS = 3;
@@ -48,8 +48,10 @@ export async function benchAgainstPeer(counts: number[]) {
     generatePeerBoard(peerDir, board.tasks);
     const dropCache = () => rmSync(join(board.dir, '.git/workgate/cache'), { recursive: true, force: true });
     for (const [name, [ours, theirs]] of Object.entries(everyday(board))) {
-      const peer = await median(count > 1000 ? 3 : RUNS, (n) => run(peerDir, [binary, ...theirs(n)]));
-      const warm = await median(RUNS, (n) => run(board.dir, workgate(...ours(n))));
+      const [peer, warm] = (await medians(count > 1000 ? 3 : 2 * RUNS + 1, [
+        (n) => run(peerDir, [binary, ...theirs(n)]),
+        (n) => run(board.dir, workgate(...ours(n))),
+      ])) as [number, number];
       const cold = await median(RUNS, (n) => run(board.dir, workgate(...ours(n))), dropCache);
       rows.push([
         count.toLocaleString('en'),

@@ -145,6 +145,8 @@ export async function keystrokeTimes(board: BoardPage, queries: string[]) {
   const times: number[] = [];
   for (const query of queries) {
     await board.search.fill('');
+    // Clearing the search redraws the board, which is no part of the next keystroke.
+    await board.editor.page.waitForTimeout(500);
     for (const [index, key] of [...query].entries()) {
       await frame.evaluate(
         (typed) => {

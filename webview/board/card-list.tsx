@@ -21,7 +21,8 @@ function useTopRow(state: State, list: Virtualizer<HTMLDivElement, Element>, cou
     if (arranged.current === arrangement) return;
     arranged.current = arrangement;
     sought.current = 0;
-    list.scrollElement?.scrollTo({ top: 0 });
+    // Scrolling makes the browser lay the page out there and then.
+    if (list.scrollOffset) list.scrollElement?.scrollTo({ top: 0 });
   }, [arrangement, list]);
   useEffect(() => {
     if (sought.current === 0 || sought.current >= count) return;
@@ -47,7 +48,6 @@ export function CardList({ state, cards }: { state: State; cards: Card[] }): Rea
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => cards[index]?.key ?? index, [cards]),
     estimateSize: () => USUAL_CARD_HEIGHT,
-
     overscan,
     gap: 6,
     paddingStart: 2,
