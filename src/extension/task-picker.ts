@@ -13,6 +13,8 @@ type Row = vscode.QuickPickItem & { key?: string };
 const ORDER = [...STATES.slice(0, -1).reverse(), 'done'];
 /** The editor sends and lays out every row that it is given, and waits for that on the host's thread. */
 const ROWS_PER_STATE = 100;
+/** An Enter this soon after the text changed, as after a paste, may be on a row of the list before. */
+const REDRAW_MS = 150;
 
 function rowsOf(entries: readonly Entry[], namesRepository: boolean): Row[] {
   return ORDER.flatMap((state) => {
@@ -37,31 +39,32 @@ export async function pickTask(boards: Boards, offer: (entry: Entry) => boolean)
   const offered = repositories.flatMap((repo) => [...repo.entries()].filter(offer));
   if (offered.length === 0) throw new Fault('no-task', 'No task is in a state for that.', 'See the board.');
 
-  const matching = (typed: string): Entry[] => {
-    const holds = holdsWords(typed);
-    const namesRepository = repositories.length > 1;
-    return offered.filter(({ task, repo }) => holds(task.id, task.title, namesRepository ? repo.name : ''));
-  };
+  const namesRepository = repositories.length > 1;
   const picker = vscode.window.createQuickPick<Row>();
-  const list = (typed: string): void =>
-    void (picker.items = rowsOf(matching(typed), repositories.length > 1));
-  // After a paste, Enter can come before the rows that belong to it.
-  const chosen = (): Entry | undefined => {
-    const [found, typed] = [matching(picker.value), picker.value.trim().toLowerCase()];
-    return (
-      found.find(({ key }) => key === picker.selectedItems[0]?.key) ??
-      found.find(({ task }) => found.length === 1 || task.id.toLowerCase() === typed)
-    );
+  let [found, typedAt] = [offered, 0];
+  picker.items = rowsOf(found, namesRepository);
+  picker.onDidChangeValue((typed) => {
+    const holds = holdsWords(typed);
+    found = offered.filter(({ task, repo }) => holds(task.id, task.title, namesRepository ? repo.name : ''));
+    picker.items = rowsOf(found, namesRepository);
+    typedAt = Date.now();
+  });
+  const chosen = (): string | undefined => {
+    if (Date.now() - typedAt > REDRAW_MS && picker.selectedItems[0]) return picker.selectedItems[0].key;
+    const typed = picker.value.trim().toLowerCase();
+    const named = found.filter(({ task }) => found.length === 1 || task.id.toLowerCase() === typed);
+    return named.length === 1 ? named[0]?.key : undefined;
   };
   picker.placeholder = 'Which task?';
   picker.matchOnDescription = true;
-  picker.onDidChangeValue(list);
-  list('');
-  const picked = await new Promise<Entry | undefined>((resolve) => {
-    picker.onDidAccept(() => chosen() && resolve(chosen()));
+  const picked = await new Promise<string | undefined>((resolve) => {
+    picker.onDidAccept(() => {
+      const key = chosen();
+      if (key !== undefined) resolve(key);
+    });
     picker.onDidHide(() => resolve(undefined));
     picker.show();
   });
   picker.dispose();
-  return boards.byKey(picked?.key ?? '');
+  return boards.byKey(picked ?? '');
 }

@@ -14,6 +14,8 @@ import { refusalsIn, rulesAt } from './new-commits';
 import { replay } from './replay';
 import { benchFor } from './rulings';
 
+const pathOf = ({ path }: Edit): string => path;
+
 /** Judges what is staged in the checkout that `ws` was opened from. `env` is the one that git gave its hook. */
 export async function judgeStaged(ws: Workspace, env: NodeJS.ProcessEnv): Promise<Violation[]> {
   const checkout = checkoutAt(ws.here) ?? ws.repository;
@@ -34,14 +36,7 @@ export async function judgeStaged(ws: Workspace, env: NodeJS.ProcessEnv): Promis
     const isPairable = merged === undefined && !replayed.gated.has(head.id);
     return [
       ...refusalsIn(replayed, [head]),
-      ...general(
-        isSeatOnBase
-          ? seatOnBase(
-              branch,
-              edits.map(({ path }) => path),
-            )
-          : [],
-      ),
+      ...general(isSeatOnBase ? seatOnBase(branch, edits.map(pathOf)) : []),
       ...general(isPairable ? unpairedIn(edits, await rulesAt(ws.git, parent)) : []),
     ];
   };
@@ -68,8 +63,8 @@ async function onTaskBranch(
   const [base] = await git.commits([baseOf(config, readLedger(ws, task))]);
   const from = (base === undefined ? undefined : await git.ask(['merge-base', base, id])) ?? parents[0] ?? id;
   const whole = (await withEdits(git, [{ id, parents: [from], subject: '' }], [])).flatMap(ownEdits);
-  const differing = new Set(whole.map(({ path }) => path));
-  const carried = edits.map(({ path }) => path).filter((path) => isBoardPath(path) && differing.has(path));
+  const differing = new Set(whole.map(pathOf));
+  const carried = edits.map(pathOf).filter((path) => isBoardPath(path) && differing.has(path));
   const touchesPair = unpairedIn(edits, config).length > 0;
   return [
     ...(carried.length > 0 ? [boardOnTaskBranch(carried, from)] : []),

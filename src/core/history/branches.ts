@@ -13,11 +13,8 @@ export function codeIn(paths: readonly string[]): string[] {
 export function unpairedIn(edits: readonly Edit[], { pairedChanges }: Config): Reason[] {
   const last = new Map(edits.map(({ path, after }) => [path, after]));
   const paths = codeIn([...last.keys()]);
-  return unpaired(
-    paths,
-    pairedChanges,
-    paths.filter((path) => last.get(path) === undefined),
-  );
+  const deleted = paths.filter((path) => last.get(path) === undefined);
+  return unpaired(paths, pairedChanges, deleted);
 }
 
 /** What an agent that Workgate launched may not do to a base branch. */

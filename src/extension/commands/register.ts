@@ -37,6 +37,8 @@ export function commandRegistry({
   const taskCommand: Host['taskCommand'] = (name, run, offer = () => true) => {
     command(name, async (argument) => {
       await boards.read();
+      // A file that has only just moved may not have been reported yet.
+      if (argument instanceof vscode.Uri && !boards.taskOf(argument)) await boards.reconcile();
       const uri = argument instanceof vscode.Uri ? argument : vscode.window.activeTextEditor?.document.uri;
       const inEditor = uri && boards.taskOf(uri);
       const entry =

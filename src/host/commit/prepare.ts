@@ -105,8 +105,7 @@ export async function prepare(ws: Workspace, desk: Desk, stage: Stage, change: B
     `100644 ${await ws.git.text(['hash-object', '-w', '--stdin'], { input: withRows(data.toString()) })}\t${ROADMAP_PATH}`;
   if (hasEdits) await stage.git(['update-index', '--index-info'], `${await roadmapEntry(committed.data)}\n`);
 
-  // The stage holds HEAD's objects and those just written, so git need not look up each one's siblings.
-  const tree = await stage.git(['write-tree', '--missing-ok']);
+  const tree = await stage.git(['write-tree']);
   const options = [...(desk.head === undefined ? [] : ['-p', desk.head]), ...(desk.signs ? ['-S'] : [])];
   const commit = await ws.git.text(['commit-tree', ...options, tree], { input: `${change.message}\n` });
   const index = {

@@ -1,8 +1,8 @@
 import { Fault, type Outcome } from '../../core/outcome';
 import { BOARD_BRANCH } from '../../core/paths';
 import { fetchBranch, partBoard, remoteOf } from '../board-branch';
-import { isParted, knownBoardBranch } from '../parted';
 import { openDesk } from '../commit/readiness';
+import { isParted, knownBoardBranch } from '../parted';
 import { branchIn } from '../place';
 import type { Workspace } from '../workspace';
 
